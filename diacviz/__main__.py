@@ -1,0 +1,3 @@
+from diacviz.cli import main
+
+main()
