@@ -11,7 +11,7 @@ from diacviz.errors import DiacvizError
 
 BYTE_ORDER_MARK = "\ufeff"
 
-_ARABIC = re.compile("[\u0600-\u06ff]")
+_ARABIC = re.compile("[\u0621-\u0652]")
 # The wrong codec reads these without an error: as punctuation, and as a run of tah and zah.
 _ARABIC_IN_UTF_16 = re.compile(rb"\x06[\x21-\x52]\x06")
 _ARABIC_IN_UTF_8 = re.compile(rb"[\xd8\xd9][\x80-\xbf][\xd8\xd9][\x80-\xbf][\xd8\xd9][\x80-\xbf]")
