@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from diacviz.script.symbols import LINE_BREAKS
 
-LONGEST_PIECE = 20_000
+LONGEST_PIECE = 10_000
 """A line of more characters than this is read as several, cut after a sentence where there is one."""
 
 _PLACES_TO_CUT = [
@@ -23,19 +24,23 @@ def cuts(text: str) -> Iterator[int]:
         yield start
 
 
-def blocks(chunks: Iterable[str], size: int) -> Iterator[str]:
-    """Regroups text into blocks of about ``size`` characters, each of which parses as it does in the whole."""
-    waiting: list[str] = []
-    waiting_size = 0
+def split_blocks(text: str, size: int) -> list[str]:
+    """The text in blocks of ``size`` characters or a little more, each of which parses as it does in the whole."""
+    edges = [0]
+    for cut in cuts(text):
+        if cut - edges[-1] >= size:
+            edges.append(cut)
+    return [text[start:stop] for start, stop in pairwise([*edges, len(text)])]
+
+
+def settled_blocks(chunks: Iterable[str]) -> Iterator[str]:
+    """After each chunk, as much of the text so far as later chunks cannot affect."""
+    waiting = ""
     for chunk in chunks:
-        waiting.append(chunk)
-        waiting_size += len(chunk)
-        if waiting_size > size + LONGEST_PIECE:
-            text, start = "".join(waiting), 0
-            for cut in cuts(text):
-                if cut - start >= size:
-                    yield text[start:cut]
-                    start = cut
-            waiting, waiting_size = [text[start:]], len(text) - start
-    if waiting_size:
-        yield "".join(waiting)
+        waiting += chunk
+        after_last_line = max(map(waiting.rfind, LINE_BREAKS)) + 1
+        if end := after_last_line + max(cuts(waiting[after_last_line:]), default=0):
+            yield waiting[:end]
+            waiting = waiting[end:]
+    if waiting:
+        yield waiting
