@@ -1,0 +1,1 @@
+"""From text to marks: windows, hints, backends, and the Analysis of a result."""

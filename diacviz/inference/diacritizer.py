@@ -1,0 +1,117 @@
+"""A loaded model."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from typing import Any, Unpack, overload
+
+import numpy as np
+
+from diacviz.errors import DiacvizError
+from diacviz.inference.analysis import Analysis
+from diacviz.inference.marking import Marking, gather_hints
+from diacviz.inference.options import OptionArguments, Options, check_choice
+from diacviz.inference.prediction import Prediction, Predictor, Request
+from diacviz.inference.window_predictor import WindowPredictor
+from diacviz.models.checkpoint import ModelInfo
+from diacviz.script import Document, insert_marks, parse
+from diacviz.script.marks import STYLES
+from diacviz.script.pieces import settled_blocks, split_blocks
+
+BLOCK_SIZE = 100_000
+"""Characters that one thread takes at a time: enough to fill batches with windows of like length."""
+_MOST_THREADS = 8  # Beyond this they wait for the interpreter.
+
+
+class Diacritizer:
+    """Marks Arabic text. Make one with ``diacviz.load``; threads can share it, and it can be pickled."""
+
+    def __init__(
+        self,
+        info: ModelInfo,
+        predictor: Predictor,
+        load_again: Callable[[], "Diacritizer"],
+        threads: int | None = None,
+        block_size: int = BLOCK_SIZE,
+    ) -> None:
+        self.info, self.predictor = info, predictor
+        self._load_again, self._block_size = load_again, block_size
+        self._threads = threads or min(_usable_cores(), _MOST_THREADS)
+
+    def __repr__(self) -> str:
+        return f"<Diacritizer {self.info.name} {self.info.sha256[:12]}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._load_again, ()
+
+    @overload
+    def diacritize(self, text: str, **options: Unpack[OptionArguments]) -> str: ...
+    @overload
+    def diacritize(self, text: list[str], **options: Unpack[OptionArguments]) -> list[str]: ...
+    def diacritize(self, text: str | list[str], **options: Unpack[OptionArguments]) -> str | list[str]:
+        """The text, or each of the texts, with marks added and nothing else changed. See ``Options``."""
+        chosen = Options(**options)
+        if isinstance(text, str):
+            return self._mark(text, chosen)
+        texts = [_checked(item) for item in (text if isinstance(text, Iterable) else [text])]
+        lines = iter(self._mark("\n".join(texts), chosen).split("\n"))
+        return ["\n".join(islice(lines, item.count("\n") + 1)) for item in texts]
+
+    def stream(self, chunks: Iterable[str], **options: Unpack[OptionArguments]) -> Iterator[str]:
+        """Marks text that arrives in chunks of any size. Each whole line comes out before more is read."""
+        chosen = Options(**options)
+        return (self._mark(block, chosen) for block in settled_blocks(chunks))
+
+    def analyze(
+        self, text: str, pins: Mapping[int, int] | None = None, **options: Unpack[OptionArguments]
+    ) -> Analysis:
+        """What ``diacritize`` writes, with probabilities and attention.
+
+        Args:
+            pins: classes that letters must take, by the letters' offsets, as in ``Reading.pins``.
+        """
+        document, chosen = parse(_checked(text)), Options(**options)
+        hints = gather_hints(document, chosen, pins or {})
+        return Analysis.of(Marking(self.predictor, document, hints, chosen, attention=True), self.info)
+
+    def predict(self, document: Document, hints: np.ndarray, **request: Any) -> Prediction:
+        """The network's answer, before any option applies. The keywords are the fields of ``Request``."""
+        asked = Request(**request)
+        check_choice("style", asked.style, STYLES)
+        return self.predictor.predict(document, hints, asked)
+
+    def occlusion(self, analysis: Analysis, words: range) -> np.ndarray:
+        """``[the letters of these words, words]``: the probability of each letter's class with each word hidden.
+
+        NaN for a letter's own word, and for words outside its window.
+        """
+        if not isinstance(self.predictor, WindowPredictor):
+            raise DiacvizError(f"The model {self.info.name} has no word vectors to hide.")
+        columns = analysis.columns
+        hidden = self.predictor.hide_each(parse(analysis.source), columns.hints, analysis.style, words)
+        letters = slice(*columns.token_letters[[words.start, words.stop]])
+        return hidden[np.arange(len(hidden)), :, columns.predicted[letters]]
+
+    def _mark(self, text: str, options: Options) -> str:
+        def mark_block(block: str) -> str:
+            document = parse(block)
+            hints = gather_hints(document, options, {})
+            return insert_marks(document, Marking(self.predictor, document, hints, options).labels)
+
+        rounds = 1 + len(text) // (self._threads * self._block_size)
+        blocks = split_blocks(text, len(text) // (rounds * self._threads))
+        if len(blocks) == 1 or self._threads == 1:
+            return "".join(map(mark_block, blocks))
+        with ThreadPoolExecutor(self._threads) as pool:
+            return "".join(pool.map(mark_block, blocks))
+
+
+def _checked(text: object) -> str:
+    if not isinstance(text, str):
+        raise DiacvizError(f"Text must be a str, or for diacritize a list of str, not {type(text).__name__}.")
+    return text
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
