@@ -1,0 +1,59 @@
+"""From a recipe file to a running task."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+from pydantic import ValidationError
+
+from diacviz.errors import DiacvizError
+from diacviz.models.checkpoint import read_checkpoint
+from diacviz.resources import CHECKPOINTS
+from diacviz.training.dataset import load_dataset
+from diacviz.training.files import Files
+from diacviz.training.loop import Run, Task
+from diacviz.training.networks import continued_network, make_config, new_network
+from diacviz.training.recipe import Recipe, read_toml
+from diacviz.training.settings import Settings
+from diacviz.training.task import MarkingTask
+
+
+def prepare_run(
+    recipe: Path,
+    data: Path,
+    out: Path,
+    *,
+    start: str | None = None,
+    device: str = "auto",
+    encoding: str = "utf-8",
+) -> Run:
+    """Reads the recipe and its text. ``start`` replaces the recipe's starting checkpoint."""
+    table = read_toml(recipe) | ({"start": start} if start else {})
+    if not data.is_dir():
+        raise DiacvizError(f"{data} is not a folder. --data names the folder that holds the recipe's files.")
+    device = "cpu"
+    try:
+        task, settings = _marking_task(table, Files(data, recipe.parent, out / "cache", encoding), device)
+    except ValidationError as error:
+        faults = (
+            f"{'.'.join(map(str, fault['loc'])) or 'recipe'}: {fault['msg']}" for fault in error.errors()
+        )
+        raise DiacvizError(f"{recipe}: {'; '.join(faults)}") from None
+    return Run(task, settings, out)
+
+
+def _marking_task(table: dict[str, Any], files: Files, device: str) -> tuple[Task, Settings]:
+    recipe = Recipe.model_validate(table)
+    start = None
+    if recipe.start:
+        start = read_checkpoint(
+            Path(recipe.start) if "/" in recipe.start else CHECKPOINTS / f"{recipe.start}.safetensors"
+        )
+    config = make_config(recipe, start)
+    dataset = load_dataset(recipe, files)
+    torch.manual_seed(recipe.training.seed)
+    if start:
+        network, vocabulary = continued_network(recipe, config, start)
+    else:
+        network, vocabulary = new_network(recipe, config, dataset, files)
+    return MarkingTask(recipe, dataset, network.to(device), vocabulary), recipe.training

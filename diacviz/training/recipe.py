@@ -1,0 +1,123 @@
+"""What a recipe file may say. docs/training.md explains each key."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_validator
+
+from diacviz.encoding import read_text
+from diacviz.errors import DiacvizError
+from diacviz.training.settings import Settings, Table
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Style = Literal["modern", "classical", "tashkeela"]
+Patterns = Annotated[list[str], Field(min_length=1)]
+
+
+class Teacher(Table):
+    """A model that marks an unmarked source, for self-training or distillation."""
+
+    model: str
+    # Letters that the teacher is less sure of are not learned from.
+    min_confidence: Share = 0.0
+    # Only this share of the source's lines is marked and used.
+    share: Share = 1.0
+
+
+class Source(Table):
+    files: Patterns
+    # One style, or the share of windows that is taught in each.
+    style: dict[Style, PositiveFloat] = Field(default={"modern": 1.0}, min_length=1)
+    # How often a line is seen in an epoch.
+    weight: float = Field(1, ge=0)
+    # Lines with a smaller share of letters whose mark is known are dropped.
+    min_marked: Share = 0.5
+    # The share of lines that is held out for validation.
+    holdout: float = Field(0, ge=0, le=0.5)
+    # The share of lines whose first few words are also taught alone, as a short sentence.
+    openings: Share = 0.0
+    # The share of words whose vector is hidden, beyond the model's own sentence dropout.
+    hidden_words: Share = 0.0
+    teacher: Teacher | None = None
+
+    @field_validator("style", mode="before")
+    @classmethod
+    def _one_style(cls, style: Any) -> Any:
+        return {style: 1.0} if isinstance(style, str) else style
+
+
+class Validation(Table):
+    files: Patterns
+    style: Style = "modern"
+
+
+class Windows(Table):
+    batch_tokens: PositiveInt = 2048
+    # With a stride, windows of this length slide over each line. Without, lines are cut at pauses.
+    length: PositiveInt = 64
+    stride: PositiveInt | None = None
+
+
+class Noise(Table):
+    """The share of windows that gets each of the habits of real input."""
+
+    hints: Share = 0.0
+    careless_spelling: Share = 0.0
+    no_final_stop: Share = 0.0
+    no_punctuation: Share = 0.0
+
+
+class Vectors(Table):
+    """Where a new model's word vectors come from: a fastText ``.bin``, or skip-gram training."""
+
+    file: str | None = None
+    # Text to train on, beside the sources.
+    files: list[str] = Field(default_factory=list)
+    epochs: PositiveInt = 2
+    min_count: PositiveInt = 4
+    # Only one thread gives the same vectors each time. Unset, all cores are used.
+    threads: PositiveInt | None = None
+
+
+class Attention(Table):
+    """Teaches each word's last letter to attend to the word that governs it."""
+
+    treebank: str
+    weight: PositiveFloat
+    # The treebank's training part is seen this many times in an epoch.
+    passes: PositiveInt = 1
+
+
+class Recipe(Table):
+    architecture: Literal["d2", "d3", "flat"]
+    description: str = ""
+    # A checkpoint to go on from; for D3, the D2 whose encoder it keeps.
+    start: str | None = None
+    # Fields of the network's config, over those of the starting checkpoint.
+    model: dict[str, bool | int | float] = Field(default_factory=dict)
+    vectors: Vectors = Vectors()
+    training: Settings
+    windows: Windows = Windows()
+    noise: Noise = Noise()
+    sources: dict[str, Source] = Field(min_length=1)
+    validation: dict[str, Validation] = Field(default_factory=dict)
+    # Evaluation files: lines that overlap them, or the validation files, are not trained on.
+    exclude: list[str] = Field(default_factory=list)
+    attention: Attention | None = None
+    # D3's teacher forcing rises from 0 to 100% in ten steps over this many epochs.
+    ramp_epochs: float = Field(0, ge=0)
+
+    @model_validator(mode="after")
+    def _can_stop_early(self) -> Self:
+        validates = self.validation or any(source.holdout for source in self.sources.values())
+        if self.training.patience and not validates:
+            raise ValueError("patience needs validation text: add a [validation.NAME] table or a holdout")
+        return self
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise DiacvizError(f"{path} is not valid TOML: {error}") from None

@@ -1,0 +1,84 @@
+"""Teaching D2, D3 or Flat to mark standard Arabic."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from diacviz.models.d3 import D3
+from diacviz.models.network import Network
+from diacviz.models.store import save_network
+from diacviz.models.subwords import Subwords
+from diacviz.script.marks import STYLES, UNKNOWN
+from diacviz.training.dataset import Dataset
+from diacviz.training.examples import Example, Examples
+from diacviz.training.recipe import Noise, Recipe
+from diacviz.training.state import Position
+from diacviz.training.validation import validate
+from diacviz.training.windows import Sampler, into_batches, sliding_windows
+
+_RAMP_STEPS = 10
+
+
+class MarkingTask:
+    def __init__(self, recipe: Recipe, dataset: Dataset, network: Network, vocabulary: Sequence[str]) -> None:
+        self.recipe, self.dataset, self.network, self.vocabulary = recipe, dataset, network, vocabulary
+        self.identity = hashlib.sha256((recipe.model_dump_json() + dataset.digest).encode()).hexdigest()
+        corpus = dataset.corpus
+        self.corpus = corpus if network.config.punctuation else corpus.keeping(corpus.form_size > 0)
+        self.sampler = Sampler(self.corpus, recipe.windows, recipe.noise)
+        subwords = Subwords(vocabulary, network.config)
+        self.examples = Examples(self.corpus, self.sampler.tokens, subwords, recipe.architecture != "d2")
+        self.epoch_batches = 0
+
+    def plan_epoch(self, rng: np.random.Generator) -> list[np.ndarray]:
+        plan = self.sampler.epoch(self.dataset.training, rng)
+        self.epoch_batches = len(plan)
+        return plan
+
+    def loss(self, item: np.ndarray, rng: np.random.Generator, position: Position) -> tuple[Tensor, int]:
+        tokens = int(item["length"].sum())
+        if not (example := self.examples.make(item, self.recipe.noise, rng)):
+            return torch.zeros((), requires_grad=True), tokens
+        if isinstance(self.network, D3):
+            is_told = rng.random(len(example.labels)) < self._forcing(position)
+            output = self.network.teach(
+                example.batch, example.bags, np.where(is_told, example.labels, UNKNOWN)
+            )
+        else:
+            output = self.network(example.batch, example.bags)
+        labels = self.network.array(example.labels)
+        loss = functional.cross_entropy(output.logits.float(), labels, ignore_index=UNKNOWN, reduction="sum")
+        # Over a full batch's size, so that a letter in a small batch counts no more than any other.
+        return loss / self.recipe.windows.batch_tokens, tokens
+
+    def validate(self) -> dict[str, float]:
+        sets = {
+            name: self._unchanged(style, lines) for name, (style, lines) in self.dataset.validation.items()
+        }
+        scores = validate(self.network, sets)
+        self.network.config = replace(self.network.config, temperature=scores.get("temperature", 1.0))
+        return scores
+
+    def save(self, path: Path) -> None:
+        save_network(path, self.network, self.vocabulary, self.recipe.description)
+
+    def _forcing(self, position: Position) -> float:
+        """The share of letters whose true class D3's decoder is told."""
+        if not self.recipe.ramp_epochs:
+            return 1
+        epochs = position.epoch + position.batch / self.epoch_batches
+        return int(_RAMP_STEPS * epochs / self.recipe.ramp_epochs) / _RAMP_STEPS
+
+    def _unchanged(self, style: str, lines: np.ndarray) -> Iterator[Example]:
+        settings = self.recipe.windows
+        windows = sliding_windows(self.corpus, lines, settings.length, settings.stride or settings.length)
+        windows["style"] = STYLES.index(style)
+        for batch in into_batches(windows, settings.batch_tokens):
+            if example := self.examples.make(batch, Noise(), np.random.default_rng(0)):
+                yield example
