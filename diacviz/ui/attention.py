@@ -1,0 +1,157 @@
+"""The attention tab: all that the page needs for one sentence, so that pointing needs no further call."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Literal
+
+from diacviz import figures
+from diacviz.errors import DiacvizError
+from diacviz.inference.analysis import Analysis
+from diacviz.script import strip_marks
+from diacviz.ui import limits, models
+from diacviz.ui.calls import Json, Request
+from diacviz.ui.passage import Passage, drawn_words
+from diacviz.ui.transfer import Export
+
+UNHINTED = "unhinted"
+"""To compare with the same model, on the text without its typed marks and pins."""
+
+
+class View(Request):
+    """The sentence that holds the word at index ``anchor``. ``compare`` is a model, ``UNHINTED`` or empty."""
+
+    passage: Passage
+    anchor: int = 0
+    compare: str = ""
+
+
+class FigureExport(Export):
+    view: View
+    figure: Literal[
+        "attention",
+        "other",
+        "difference",
+        "occlusion",
+        "marginals",
+        "transitions",
+        "probabilities",
+        "influence",
+    ]
+    endings_only: bool
+    letter: int
+
+
+class _Sentence:
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.analysis = view.passage.analyze()
+        self.model = models.get(view.passage.options.model)
+        # Punctuation or Latin alone has nothing to show.
+        words = self.analysis.words
+        self.all = [span for span in self.analysis.sentences if any(words[index].letters for index in span)]
+        reached = [place for place, span in enumerate(self.all) if span.stop > view.anchor]
+        self.place = reached[0] if reached else 0
+        self.words = self.all[self.place] if self.all else range(0)
+        self.first_letter = sum(len(word.letters) for word in words[: self.words.start])
+        if sum(len(words[index].letters) for index in self.words) > limits.SENTENCE_LETTERS:
+            raise DiacvizError(
+                f"This sentence has over {limits.SENTENCE_LETTERS:,} letters, too many to draw."
+            )
+
+    @cached_property
+    def other(self) -> Analysis | None:
+        passage, compare = self.view.passage, self.view.compare
+        if compare == UNHINTED:
+            return Passage(text=strip_marks(passage.text), options=passage.options).analyze()
+        if compare:
+            options = passage.options.model_copy(update={"model": compare})
+            return passage.model_copy(update={"options": options}).analyze()
+        return None
+
+    def maps(
+        self, endings_only: bool = False, language: str = "en"
+    ) -> dict[str, Callable[[], figures.Heatmap]]:
+        """The heatmaps that this sentence has, by name, each built when it is called."""
+        shown, other, rest = self.analysis, self.other, (self.words, endings_only, language)
+        maps = {}
+        if shown.model.has_attention:
+            maps["attention"] = lambda: figures.attention(shown, *rest)
+        else:
+            maps["marginals"] = lambda: figures.marginals(shown, *rest)
+        if other and other.model.has_attention:
+            maps["other"] = lambda: figures.attention(other, *rest)
+            if shown.model.has_attention:
+                maps["difference"] = lambda: figures.difference(other, shown, *rest)
+        if shown.transitions is not None:
+            maps["transitions"] = lambda: figures.transitions(shown, language)
+        else:  # A CRF reads letters, and has no word vectors to hide.
+            maps["occlusion"] = lambda: figures.occlusion(self.model, shown, *rest)
+        return maps
+
+    def side(self, analysis: Analysis) -> Json:
+        letters = [letter for index in self.words for letter in analysis.words[index].letters]
+        words = drawn_words(analysis, self.words, self.first_letter)
+        words[0]["before"] = words[0]["before"].rpartition("\n")[2].lstrip()
+        return {
+            "model": analysis.model.name,
+            "words": words,
+            "labels": [letter.label for letter in letters],
+            "probabilities": [
+                [round(float(share), 4) for share in letter.probabilities] for letter in letters
+            ],
+        }
+
+    def letters(self) -> list[Json]:
+        words = [self.analysis.words[index] for index in self.words]
+        found = [(place, word, letter) for place, word in enumerate(words) for letter in word.letters]
+        return [
+            {
+                "index": index,
+                "word": place,
+                "offset": letter.start,
+                "ending": letter is word.letters[-1],
+                "open": not letter.typed,
+            }
+            for index, (place, word, letter) in enumerate(found, self.first_letter)
+        ]
+
+
+def attend(request: View) -> Json:
+    sentence, passage = _Sentence(request), request.passage
+    if not sentence.all:
+        return {"letters": []}
+    maps = {name: build() for name, build in sentence.maps().items()}
+    return {
+        "anchors": [span.start for span in sentence.all],
+        "sentence": sentence.place,
+        "letters": sentence.letters(),
+        "shown": sentence.side(sentence.analysis),
+        "other": sentence.other and sentence.side(sentence.other) | {"unhinted": request.compare == UNHINTED},
+        "hinted": bool(passage.pins) or strip_marks(passage.text) != passage.text,
+        "maps": {
+            name: {
+                "columns": chart.column_ids,
+                "values": chart.values,
+                "low": chart.scale.low,
+                "high": chart.scale.high,
+            }
+            for name, chart in maps.items()
+        },
+        "dialect": models.unserved_dialect(passage.text, passage.options.model),
+    }
+
+
+def export_attention(request: FigureExport) -> Json:
+    sentence, language = _Sentence(request.view), request.language
+    builders: dict[str, Callable[[], figures.Chart]] = {
+        **sentence.maps(request.endings_only, language),
+        "probabilities": lambda: figures.probabilities(sentence.analysis, request.letter, language),
+        "influence": lambda: figures.letter_occlusion(
+            sentence.model, sentence.analysis, request.letter, language
+        ),
+    }
+    if request.figure not in builders:
+        raise DiacvizError(f"This view has no figure of {request.figure}.")
+    return request.of(
+        builders[request.figure](), "attention" if request.figure == "other" else request.figure
+    )
