@@ -6,17 +6,22 @@ from typing import Annotated
 
 import typer
 
+import diacviz
 from diacviz.cli.app import app
+from diacviz.cli.diacritize import diacritize
+from diacviz.cli.evaluate import evaluate
+from diacviz.cli.explain import explain
+from diacviz.cli.models import models
+from diacviz.cli.precompute import precompute
 from diacviz.cli.report import report
+from diacviz.cli.train import train
 from diacviz.errors import DiacvizError
 
-COMMANDS = (app,)
+COMMANDS = (diacritize, models, app, explain, evaluate, precompute, train)
 
 
 def _show_version(asked: bool) -> None:
     if asked:
-        import diacviz
-
         print(f"diacviz {diacviz.__version__}")
         raise typer.Exit
 

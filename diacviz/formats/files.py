@@ -13,7 +13,6 @@ from diacviz.errors import DiacvizError
 from diacviz.formats.kinds import KINDS, KINDS_WITH_COLUMNS, Kind, kind_of, require_matching_target
 from diacviz.formats.limits import require_size
 from diacviz.formats.output import atomic_output
-from diacviz.formats.records import write_records
 from diacviz.formats.source import MarkupSource, Progress, Source, TextSource
 
 if TYPE_CHECKING:
@@ -90,6 +89,10 @@ def open_source(
 def save(
     source: Source, target: Path, model: "Diacritizer", name: str | None, records: bool, **options: Any
 ) -> None:
+    from diacviz.formats.records import (
+        write_records,
+    )  # It brings numpy, which `diacviz --help` can do without.
+
     if not records:
         require_matching_target(source.kind, target)
     with atomic_output(target) as output:

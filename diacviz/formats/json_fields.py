@@ -33,7 +33,7 @@ def document_pieces(text: str, fields: Sequence[str]) -> Iterator[Piece]:
         _check(text, 1)
     except DiacvizError:
         # Data sets are often JSON Lines under the name .json.
-        if not re.match(r"\W*\{[^\r\n]*\}\s*[\r\n]\s*\{", text):
+        if not re.match(r"\ufeff?\s*+\{[^\r\n]*\}[ \t]*+[\r\n]\s*+\{", text):
             raise
         yield from line_pieces([text], fields)
         return

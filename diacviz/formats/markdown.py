@@ -39,7 +39,7 @@ _INLINE = re.compile(
             r"(?P<footnote>\[\^[^\[\]\s]++\]:?)",
             r"(?P<markup><(?=(?:/?[A-Za-z][\w:-]*+(?:/?|\s[^<>]*+)|[!?][^<>]*+)>|!--))",
             rf"(?P<reference>(?={html.REFERENCE})&[^;\s]{{1,32}};)",
-            rf"(?P<opening>\[(?=(?P<shortcut>{_LABEL})\](?!\(|\[[^\]]))?)",
+            rf"(?P<opening>\[(?=(?P<shortcut>{_LABEL})\](?!{_TARGET}|\[(?!\]){_LABEL}\]))?)",
             rf"(?P<closing>\](?:(?P<target>{_TARGET})|\[(?P<label>{_LABEL})\])?)",
             r"(?P<emphasis>\*+|~~)",
             r"(?P<bar>\|)",

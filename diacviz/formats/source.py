@@ -10,9 +10,9 @@ from diacviz.encoding import BYTE_ORDER_MARK, decode, exact_codec
 from diacviz.formats.kinds import Kind
 from diacviz.formats.limits import LARGEST_WHOLE, require_size
 from diacviz.formats.lines import LINE, count_lines, whole_lines
-from diacviz.formats.prose import Piece
 
 if TYPE_CHECKING:
+    from diacviz.formats.prose import Piece
     from diacviz.inference.diacritizer import Diacritizer
 
 Progress = Callable[[float], None]
@@ -101,12 +101,12 @@ class MarkupSource(TextSource):
         for piece in self._counted_pieces():
             yield piece.with_marks(model.diacritize(piece.prose, **options))
 
-    def _counted_pieces(self) -> Iterator[Piece]:
+    def _counted_pieces(self) -> Iterator["Piece"]:
         for piece in self._pieces():
             yield piece
             self._count(piece.source)
 
-    def _pieces(self) -> Iterator[Piece]:
+    def _pieces(self) -> Iterator["Piece"]:
         # Each format is imported when it is met, since its patterns take time to compile.
         match self.kind:
             case "csv":
