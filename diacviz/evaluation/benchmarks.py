@@ -3,7 +3,6 @@
 import json
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from diacviz.evaluation.curves import HintCurves
@@ -51,12 +50,8 @@ class Benchmark:
         )
         return cls(content["dataset"], content["style"], evaluation, curves)
 
-    def save(self, folder: Path) -> Path:
-        path = folder / f"{self.model}.json"
-        path.write_text(
-            json.dumps(self.to_dict(), ensure_ascii=False, separators=(",", ":")) + "\n", encoding="utf-8"
-        )
-        return path
+    def to_json(self) -> bytes:
+        return f"{json.dumps(self.to_dict(), ensure_ascii=False, separators=(',', ':'))}\n".encode()
 
 
 @cache

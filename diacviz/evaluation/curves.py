@@ -13,7 +13,7 @@ from diacviz.evaluation.stored import check_header, header
 from diacviz.script import Document, parse
 
 if TYPE_CHECKING:
-    from diacviz.inference import Diacritizer
+    from diacviz import Diacritizer
 
 RATES = tuple(range(0, 101, 10))
 SAMPLE_WORDS = 10_000

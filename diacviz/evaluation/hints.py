@@ -13,7 +13,7 @@ from diacviz.script import Document, strip_marks
 from diacviz.script.marks import NONE, PINNED, UNKNOWN
 
 if TYPE_CHECKING:
-    from diacviz.inference import Diacritizer
+    from diacviz import Diacritizer
 
 MEASURES = ("own", "covered", "unhinted")
 """The error of the model's own output, of that output under the hints, and of the letters with no hint."""
@@ -72,7 +72,7 @@ class HintExperiment:
         scored = self.gold != UNKNOWN
         # A letter's draw does not depend on the rate, so a higher rate keeps the hints of a lower one.
         hinted = scored & (np.random.default_rng(seed).random(len(scored)) < rate)
-        hints = np.where(hinted, PINNED + self.gold, NONE).astype(self.document.typed.dtype)
+        hints = np.where(hinted, PINNED + self.gold, NONE).astype(np.int64)
         prediction = self.model.predict(self.document, hints, style=self.style, hints_to=hints_to)
         own = comparable_labels(self.document, prediction.own, self.scoring)
         covered = np.where(

@@ -24,7 +24,7 @@ from diacviz.script import parse
 from diacviz.script.marks import CLASS_NAMES
 
 if TYPE_CHECKING:
-    from diacviz.inference import Diacritizer
+    from diacviz import Diacritizer
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -161,7 +161,7 @@ def evaluate_model(
     """Score a model on the gold text with its marks taken off. The scoring follows the style unless named."""
     document, scoring = parse_gold(gold), scoring or default_scoring(model.info, style)
     right = gold_labels(document, scoring)
-    prediction = model.predict(document, np.zeros_like(document.typed), style=style, voting=voting)
+    prediction = model.predict(document, np.zeros(len(right), np.int64), style=style, voting=voting)
     comparison = Comparison(document, right, comparable_labels(document, prediction.labels, scoring))
     confidence = prediction.probabilities[np.arange(len(right)), prediction.labels]
     calibration = measure_calibration(comparison, confidence)

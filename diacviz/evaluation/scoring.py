@@ -11,7 +11,7 @@ from diacviz.script.marks import FATHA, IRREGULAR, MARKS, NONE, SHADDA, SUKUN, U
 from diacviz.script.ragged import shifted
 
 if TYPE_CHECKING:
-    from diacviz.inference import ModelInfo
+    from diacviz.models.checkpoint import ModelInfo
 
 SCORINGS = {
     "published": "the scorer of Fadel et al. (2019), for which spelling habits are errors too",

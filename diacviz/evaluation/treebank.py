@@ -26,7 +26,7 @@ from diacviz.script import Document, parse, strip_marks
 from diacviz.script.symbols import PUNCTUATION
 
 if TYPE_CHECKING:
-    from diacviz.inference import Diacritizer
+    from diacviz import Diacritizer
 
 SPLITS = {"train": range(7), "validation": range(7, 8), "test": range(8, 10), "all": range(10)}
 """A document's split follows from the last digit of its id's CRC-32, so it never changes."""
@@ -105,7 +105,9 @@ def governor_score(model: "Diacritizer", treebank: Treebank, style: str = "moder
     if not model.info.has_attention:
         raise DiacvizError(f"The model '{model.info.name}' has no attention to compare with a treebank.")
     document = treebank.document
-    prediction = model.predict(document, np.zeros_like(document.typed), style=style, attention=True)
+    prediction = model.predict(
+        document, np.zeros(len(document.letters), np.int64), style=style, attention=True
+    )
     assert prediction.attention is not None and prediction.attention_start is not None
     return score_attention(treebank, prediction.attention_start + prediction.attention.argmax(axis=1))
 

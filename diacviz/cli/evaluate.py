@@ -1,0 +1,141 @@
+"""`diacviz evaluate`: score a model, or another tool's output, against correctly marked text."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from diacviz.cli.options import Device, Encoding
+from diacviz.errors import DiacvizError
+
+if TYPE_CHECKING:
+    from diacviz.evaluation import Evaluation, GovernorScore
+
+Style = Literal["modern", "classical", "tashkeela"]
+Scoring = Literal["published", "one-convention", "as-written"]
+
+
+def _path(help: str, metavar: str = "FILE") -> Any:
+    return typer.Option(metavar=metavar, help=help, show_default=False)
+
+
+def evaluate(
+    gold: Annotated[Path | None, typer.Argument(metavar="GOLD", help="The correctly marked text.")] = None,
+    predicted: Annotated[Path | None, _path("A tool's output for the same text.")] = None,
+    model: Annotated[
+        str | None, typer.Option("--model", "-m", metavar="NAME", help="The model to score (default: d2).")
+    ] = None,
+    style: Annotated[
+        Style | None, typer.Option(help="The gold text's style (default: modern for a model).")
+    ] = None,
+    scoring: Annotated[
+        Scoring | None,
+        typer.Option(
+            help="By default: one-convention for the modern and classical styles, as-written for dialect "
+            "models, and else published."
+        ),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print everything as JSON.")] = False,
+    voting: Annotated[bool, typer.Option("--voting", help="Let overlapping windows vote.")] = False,
+    treebank: Annotated[Path | None, _path("Measure attention to governors in this CoNLL-U file.")] = None,
+    split: Annotated[
+        Literal["train", "validation", "test", "all"], typer.Option(help="The part of the treebank.")
+    ] = "test",
+    endings_figure: Annotated[Path | None, _path("Draw the confusion of case endings.", "FIGURE")] = None,
+    core_figure: Annotated[Path | None, _path("Draw the confusion of core letters.", "FIGURE")] = None,
+    hints_figure: Annotated[Path | None, _path("Draw the model's hint curves.", "FIGURE")] = None,
+    column: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="The column or field to read in a table or JSON.")
+    ] = None,
+    encoding: Encoding = "utf-8",
+    device: Device = "auto",
+) -> None:
+    """Score a model, or another tool's output, against correctly marked text."""
+    import diacviz
+    from diacviz import evaluation, figures
+    from diacviz.cli.figure_files import check_target, write_figures
+
+    matrices = {part: path for part, path in (("endings", endings_figure), ("core", core_figure)) if path}
+    if predicted and (model or voting or treebank or hints_figure):
+        raise DiacvizError("--predicted does not go with --model, --voting, --treebank or --hints-figure.")
+    if not gold and (not treebank or matrices or hints_figure):
+        raise DiacvizError("name the GOLD file, which holds the correctly marked text.")
+    for path in filter(None, [*matrices.values(), hints_figure]):
+        check_target(path, inputs=[gold, predicted, treebank])
+
+    text = read_passages(gold, column or (), encoding) if gold else ""
+    result = governors = None
+    if predicted:
+        scoring = scoring or ("published" if style in (None, "tashkeela") else "one-convention")
+        output = read_passages(predicted, column or (), encoding)
+        result = evaluation.evaluate(text, output, scoring=scoring, system=predicted.name)
+    else:
+        diacritizer, style = diacviz.load(model or "d2", device=device), style or "modern"
+        if treebank:
+            governors = evaluation.governor_score(
+                diacritizer, evaluation.read_treebank(treebank, split), style
+            )
+        if gold:
+            result = evaluation.evaluate_model(diacritizer, text, style=style, scoring=scoring, voting=voting)
+        if hints_figure:
+            curves = evaluation.hint_curves(diacritizer, text, style=style, scoring=scoring)
+            write_figures([figures.hint_curves(curves)], hints_figure)
+
+    if result:
+        for part, path in matrices.items():
+            write_figures([figures.confusion(result, part)], path)
+    if as_json:
+        content = result.to_dict() if result else evaluation.stored.header("governors")
+        print(
+            json.dumps(content | ({"governors": asdict(governors)} if governors else {}), ensure_ascii=False)
+        )
+    else:
+        sections = [_describe(result) if result else (), _describe_governors(governors) if governors else ()]
+        print("\n\n".join("\n".join(lines) for lines in sections if lines))
+
+
+def read_passages(path: Path, columns: Sequence[str], encoding: str) -> str:
+    """Plain text is read whole, so that a message's line numbers are the file's."""
+    from diacviz.encoding import naming, read_text
+    from diacviz.formats import extract_text
+    from diacviz.formats.kinds import kind_of
+
+    with naming(path):
+        is_plain = kind_of(path, columns) == "text"
+    return read_text(path, encoding) if is_plain else extract_text(path, columns=columns, encoding=encoding)
+
+
+def _describe(result: "Evaluation") -> Iterator[str]:
+    from diacviz.evaluation import PARTS, SCORINGS
+
+    yield f"{result.system}: {result.words:,} words, {result.letters:,} letters"
+    yield f"Scoring: {result.scoring} ({SCORINGS[result.scoring]})"
+    yield ""
+    yield f"{'DER / WER %':<28}{'with case endings':>19}{'without case endings':>23}"
+    rates = [f"{score.der:.2f} / {score.wer:.2f}" for score in result.scores]
+    yield f"{'including no diacritic':<28}{rates[0]:>19}{rates[1]:>23}"
+    yield f"{'excluding no diacritic':<28}{rates[2]:>19}{rates[3]:>23}"
+    if sure := result.calibration:
+        yield ""
+        yield f"Calibration error: {sure.letter_error:.2f}% over letters, {sure.word_error:.2f}% over words"
+        if sure.errors_caught is not None:
+            yield f"Flagging the least sure 10% of words catches {sure.errors_caught:.1f}% of the wrong ones"
+    for part in PARTS:
+        if words := result.worst_words(part):
+            yield ""
+            yield f"Worst words, {part} (times wrong / times seen)"
+            yield from (
+                f"{word.count:>6} / {word.occurrences:<6} gold {word.gold}  got {word.predicted}"
+                for word in words
+            )
+
+
+def _describe_governors(score: "GovernorScore") -> Iterator[str]:
+    yield f"Governors: {score.words:,} words of the treebank's split '{score.split}'"
+    yield f"  the last letter attends most to the governor  {score.attention:5.1f}%"
+    yield f"  baseline: the previous word is the governor   {score.previous_word:5.1f}%"
+    yield f"  the last letter attends most to punctuation   {score.punctuation:5.1f}%"
+    yield f"Left out: {score.roots:,} roots, and {score.own_word:,} words governed by their own clitic"

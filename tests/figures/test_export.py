@@ -1,0 +1,115 @@
+import csv
+import io
+import json
+import shutil
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import sync_playwright
+
+import diacviz
+from diacviz import figures
+from diacviz.errors import DiacvizError
+from diacviz.evaluation import evaluate, load_benchmark
+from diacviz.figures.palette import MASKED
+from diacviz.figures.typography import shortened, wrapped
+from diacviz.script import strip_marks
+
+MARKUP = ["<img src=x onerror=alert(1)>", "$\\x$ ${1+1}", "</script>'--> {{x}}", "=1+1"]
+
+
+@pytest.fixture(scope="module")
+def charts():
+    model = diacviz.load("d2")
+    analysis = model.analyze("قال من قال من")
+    attention = figures.attention(analysis)
+    return {
+        "attention": attention,
+        "markup": replace(
+            attention, columns=MARKUP, sentence=" ".join(MARKUP) + " \0\x1b 😀 مرحبا", model=MARKUP[0]
+        ),
+        "empty": figures.attention(model.analyze("")),
+        "bars": figures.letter_occlusion(model, analysis, 4),
+        "confusion": figures.confusion(evaluate("قَلَمُ", "قَلَمَ"), "endings", language="ar"),
+        "curves": figures.hint_curves(load_benchmark("d2").curves, "own", rate=40),
+    }
+
+
+def table(chart):
+    return list(csv.DictReader(io.StringIO(figures.render(chart, "csv").decode("utf-8-sig"))))
+
+
+@pytest.mark.parametrize("name", ["markup", "empty", "bars", "confusion", "curves"])
+def test_every_kind_of_figure_names_its_model_and_has_no_markup_from_the_text(charts, name):
+    chart = charts[name]
+    svg = ElementTree.fromstring(figures.render(chart, "svg"))
+    assert chart.model in svg.findtext("{*}title")
+    assert not [element for element in svg.iter() if element.tag.endswith(("img", "script"))]
+    assert json.loads(figures.render(chart, "json"))["figures"][0]["model"] == chart.model
+    assert {row["model"] for row in table(chart)} == {chart.model}
+    assert "<" not in figures.to_plotly(chart).layout.title.text
+
+
+def test_the_first_word_is_at_the_right_in_print(charts):
+    pixels = np.array(Image.open(io.BytesIO(figures.render(charts["attention"], "png"))).convert("RGB"))
+    is_masked = (pixels == list(bytes.fromhex(MASKED[1:]))).all(axis=2)
+    rows = (is_masked.sum(axis=1) > 50).nonzero()[0]
+    first, last = (np.median(is_masked[row].nonzero()[0]) for row in rows[[5, -5]])
+    assert first > last
+
+
+def test_a_pdf_has_a_page_for_each_figure_and_embeds_its_font(charts):
+    pdf = figures.render([charts["attention"], charts["empty"]], "pdf")
+    assert b"/Count 2" in pdf
+    assert b"Amiri" in pdf
+    assert b"/FontFile2" in pdf
+
+
+def test_tables_keep_masked_cells_apart_from_zeros_and_run_no_formulas(charts):
+    rows = table(charts["markup"])
+    values = [value for row in charts["markup"].values for value in row]
+    assert [float(row["value"]) if row["value"] else None for row in rows] == values
+    assert rows[3]["column"] == "'=1+1"
+    assert json.loads(figures.render(charts["markup"], "json"))["figures"][0]["columns"] == MARKUP
+
+
+def test_the_page_draws_offline_from_right_to_left_and_keeps_text_as_text(charts, tmp_path):
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs chromium")
+    path = tmp_path / "figure.html"
+    figures.save([charts[name] for name in ("attention", "markup", "empty", "bars", "curves")], path)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page, problems = browser.new_page(offline=True, viewport={"width": 1200, "height": 3000}), []
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("dialog", lambda dialog: problems.append(dialog.message))
+        page.on("request", lambda request: request.url.startswith("http") and problems.append(request.url))
+        page.goto(path.as_uri())
+        page.locator(".plot").nth(3).locator(".trace").first.wait_for(state="attached")
+        words, markup = (page.locator(".plot").nth(index).locator(".xtick text") for index in (0, 1))
+        shown = sorted(
+            (-word.bounding_box()["x"], word.text_content().strip("\u202b\u202c")) for word in words.all()
+        )
+        assert [strip_marks(text) for _, text in shown] == ["قال", "من", "قال", "من"]
+        assert [text.strip("\u202b\u202c") for text in markup.all_text_contents()] == list(
+            map(shortened, MARKUP)
+        )
+        assert MARKUP[2] in page.locator(".sentence").nth(1).text_content()
+        assert (page.locator("img").count(), problems) == (0, [])
+
+
+def test_long_labels_are_never_cut_between_a_letter_and_its_marks():
+    assert shortened("عَلَّمَ", 2) == "عَلَّ…"
+    assert wrapped("عَلَّمَ عَلَّمَ عَلَّمَ", 7) == ["عَلَّمَ عَلَّمَ", "عَلَّمَ"]
+
+
+def test_what_cannot_be_drawn_is_refused(charts, tmp_path):
+    with pytest.raises(DiacvizError, match=r"\.svg"):
+        figures.save(charts["attention"], tmp_path / "figure.jpg")
+    with pytest.raises(DiacvizError, match="2 figures"):
+        figures.render([charts["attention"]] * 2, "png")
+    with pytest.raises(DiacvizError, match="at most 800"):
+        figures.render(figures.attention(diacviz.load("d2").analyze("ب" * 900)), "png")
