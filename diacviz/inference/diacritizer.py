@@ -13,7 +13,9 @@ from diacviz.inference.analysis import Analysis
 from diacviz.inference.marking import Marking, gather_hints
 from diacviz.inference.options import OptionArguments, Options, check_choice
 from diacviz.inference.prediction import Prediction, Predictor, Request
+from diacviz.inference.readings import likely_readings
 from diacviz.inference.window_predictor import WindowPredictor
+from diacviz.inference.words import Reading
 from diacviz.models.checkpoint import ModelInfo
 from diacviz.script import Document, insert_marks, parse
 from diacviz.script.marks import STYLES
@@ -92,6 +94,10 @@ class Diacritizer:
         hidden = self.predictor.hide_each(parse(analysis.source), columns.hints, analysis.style, words)
         letters = slice(*columns.token_letters[[words.start, words.stop]])
         return hidden[np.arange(len(hidden)), :, columns.predicted[letters]]
+
+    def readings(self, analysis: Analysis, word: int) -> list[Reading]:
+        """A word's likeliest readings. Unlike ``Word.alternatives``, each is one that the model would write."""
+        return likely_readings(self.predictor, analysis, word)
 
     def _mark(self, text: str, options: Options) -> str:
         def mark_block(block: str) -> str:

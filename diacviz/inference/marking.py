@@ -20,23 +20,18 @@ _SURE_ALONE = 0.9
 def gather_hints(document: Document, options: Options, pins: Mapping[int, int]) -> np.ndarray:
     """``[letters]``. Typed marks outrank pins, and pins outrank the word list."""
     hints = document.typed.astype(np.int64)
-    if options.word_list is None and not pins:
-        return hints
-    wanted = (
-        np.zeros_like(hints)
-        if options.word_list is None
-        else options.word_list.hints(document).astype(np.int64)
-    )
+    if options.word_list is not None:
+        listed = options.word_list.hints(document)
+        hints = np.where((listed >= PINNED) | (hints == NONE), listed, hints)
     for offset, label in pins.items():
         letter = document.letter_start.searchsorted(offset)
         if letter == len(hints) or document.letter_start[letter] != offset or not 0 <= label <= BARE:
             raise DiacvizError(
                 f"Cannot pin class {label} at offset {offset}: a pin needs a letter and a class."
             )
-        wanted[letter] = label or BARE
-    applies = (wanted != NONE) & ALLOWED[hints, wanted % CLASS_COUNT]
-    exact = np.where(wanted == SHADDA, SHADDA, PINNED + wanted % CLASS_COUNT)
-    return np.where(applies, exact, hints)
+        if ALLOWED[document.typed[letter], label % CLASS_COUNT]:
+            hints[letter] = PINNED + label % CLASS_COUNT
+    return hints
 
 
 class Marking:
@@ -56,7 +51,6 @@ class Marking:
         self._rules = ending_rules(document, options.endings)
         self._is_kept = self._kept_as_typed()
 
-        self._rules[document.typed % SHADDA != NONE] = KEEP  # A typed vowel stays, also at a pause.
         predicted = RULES[self._rules, self.prediction.labels]
         self.guess = self.labels = np.where(self._is_kept, document.typed % CLASS_COUNT, predicted)
         if options.min_confidence:
@@ -82,9 +76,10 @@ class Marking:
     def _kept_as_typed(self) -> np.ndarray:
         """``[letters]`` of the words that are fully marked already, but for those that the user pinned."""
         document, typed = self.document, self.document.typed
-        lacking = lacks_mark(document, typed, self.options.style)
+        excused: np.ndarray | bool = False
         if self.options.endings != "full":
-            lacking &= ~(is_finished_ending(self._rules, typed) & document.anywhere_in_word(typed > NONE))
+            excused = is_finished_ending(self._rules, typed) & document.anywhere_in_word(typed > NONE)
+        lacking = lacks_mark(document, typed, self.options.style, excused)
         return ~document.anywhere_in_word(lacking) & (self.hints == typed)
 
     def _withhold(self, letters: np.ndarray) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 import onnxruntime
 
 from diacviz.inference.backend import BatchSizes
-from diacviz.models.batch import Batch
+from diacviz.models.batch import Batch, group_by_length
 from diacviz.models.checkpoint import Checkpoint
 from diacviz.models.signatures import INPUTS
 from diacviz.models.stages import Output, decode, encode, in_reading_order
@@ -34,14 +34,21 @@ class OnnxBackend:
         self._graphs = {stage: Graph(graph) for stage, graph in checkpoint.graphs().items()}
         self._table = checkpoint.tensors["weights/table.weight"]
         self._scales = checkpoint.tensors.get("scales/table.weight", np.ones(len(self._table), np.float32))
-        self.sizes = BatchSizes(tokens=1024, token_padding=64, letter_padding=48)
+        # The encoder is fastest on what fits the cache, but a decoder makes a call for every letter of a window.
+        self.sizes = BatchSizes(3072, 192, 24) if "decoder" in self._graphs else BatchSizes(768, 24, 24)
 
     def prepare(self, bags: Bags) -> np.ndarray:
-        rows = self._table.take(bags.rows, axis=0) * self._scales.take(bags.rows)[:, None]
+        """The mean of each bag's rows, in groups that are small enough to stay in the processor's cache."""
         counts = bags.bounds[1:] - bags.bounds[:-1]
-        sums = np.zeros((len(counts), rows.shape[1]), np.float32)
-        sums[counts > 0] = np.add.reduceat(rows, bags.bounds[:-1][counts > 0])
-        return sums / np.maximum(counts, 1).astype(np.float32)[:, None]
+        vectors = np.zeros((len(counts), self._table.shape[1]), np.float32)
+        for group in group_by_length(counts, padding=400, most_cells=2048):
+            places, count = np.arange(counts[group[0]]), counts[group, None]
+            rows = bags.rows.take(bags.bounds[group, None] + places, mode="clip")
+            shares = (self._scales.take(rows) * (places < count) / count).astype(np.float32)
+            vectors[group] = np.einsum(
+                "br,brw->bw", shares, self._table.take(rows, axis=0).astype(np.float32)
+            )
+        return vectors
 
     def classify(
         self, batch: Batch, words: np.ndarray, allowed: np.ndarray | None, attention: bool

@@ -15,7 +15,7 @@ from diacviz.script import Document
 from diacviz.script.completeness import lacks_mark
 from diacviz.script.letters import WAW, YEH
 from diacviz.script.marks import ALLOWED, CLASS_COUNT, NONE, SHADDA, STYLES
-from diacviz.script.ragged import bounds, spans
+from diacviz.script.ragged import spans
 
 _PENALTY = np.where(ALLOWED, 0, 4 * IMPOSSIBLE).astype(np.float32)
 """Hints outrank every other reason to rule a class out."""
@@ -97,30 +97,36 @@ class WindowPredictor:
             return
         words = self._backend.prepare(self._subwords.bags(document.spellings))
         encoder_hints = hints if request.hints_to == "encoder" else np.zeros_like(hints)
-        first, stop, keep_first, keep_stop = document.token_letters[np.array(windows)]
-        lengths = (windows.stop - windows.start) * (keep_first < keep_stop)
+        has_letters = document.token_letters[windows.keep_start] < document.token_letters[windows.keep_stop]
+        lengths = (windows.stop - windows.start) * has_letters
         sizes = self._backend.sizes
+        has_decoder = isinstance(self._config, D3Config)
+        # A decoder and the Flat model read across words; D2 needs the margins' words, but not their letters.
+        skips_margins = type(self._config) is D2Config
         for group in group_by_length(lengths, sizes.token_padding, sizes.tokens):
-            tokens = spans(windows.start[group], lengths[group])
-            counts, kept_counts = (stop - first)[group], (keep_stop - keep_first)[group]
-            letters = spans(first[group], counts)
+            tokens, window = spans(windows.start[group], lengths[group]), group.repeat(lengths[group])
+            token_sizes = document.token_sizes[tokens]
+            letters = spans(document.token_letters[tokens], token_sizes)
+            is_kept = (tokens >= windows.keep_start[window]) & (tokens < windows.keep_stop[window])
             batch = make_batch(
                 lengths[group],
                 np.full(len(group), STYLES.index(request.style)),
                 document.token_spelling[tokens],
-                document.token_sizes[tokens],
+                token_sizes,
                 document.letters[letters],
                 encoder_hints[letters],
-                hidden=None if hidden is None else tokens == hidden[group].repeat(lengths[group]),
+                hidden=None if hidden is None else tokens == hidden[window],
+                wanted=is_kept if skips_margins else None,
                 padding=sizes.letter_padding,
             )
-            has_decoder = isinstance(self._config, D3Config)
             allowed = ALLOWED[hints[letters], :STANDARD_CLASSES] if has_decoder else None
             logits, weights = self._backend.classify(batch, words, allowed, attention)
-            if kept_counts.sum() < len(letters):
-                kept = spans(bounds(counts)[:-1] + (keep_first - first)[group], kept_counts)
-                letters, logits, weights = letters[kept], logits[kept], weights[kept] if attention else None
-            yield _Result(letters, group.repeat(kept_counts), logits / self._config.temperature, weights)
+            kept = is_kept.repeat(token_sizes)
+            if not skips_margins:
+                logits, weights = logits[kept], None if weights is None else weights[kept]
+            yield _Result(
+                letters[kept], window.repeat(token_sizes)[kept], logits / self._config.temperature, weights
+            )
 
 
 _Combined = tuple[np.ndarray, np.ndarray, np.ndarray | None, np.ndarray | None]

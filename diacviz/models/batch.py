@@ -72,6 +72,7 @@ def make_batch(
     hints: np.ndarray,
     *,
     hidden: np.ndarray | None = None,
+    wanted: np.ndarray | None = None,
     padding: int = 0,
 ) -> Batch:
     """Lays out windows that are given end to end. There must be at least one letter.
@@ -81,20 +82,23 @@ def make_batch(
         spelling, sizes: ``[tokens]``, the index among the word vectors and the number of letters.
         letters, hints: ``[letters]``
         hidden: ``[tokens]``, words whose vector is replaced by zeros.
+        wanted: ``[tokens]``, the words whose letters are classified; the rest are only context.
         padding: the padded letters that are worth one call less of the character encoder. With 0, each
             group has one length, which torch trains fastest on a CPU.
     """
     windows, width = len(lengths), lengths.max()
     window, place = owners(lengths), spans(0, lengths)
     cell = place * windows + window
-    edges, token, from_start = bounds(sizes), owners(sizes), spans(0, sizes)
     letters, hints = letters.astype(np.int64), _ENCODER_HINT[hints]
 
     word_hints = np.zeros((width * windows, HINT_PLACES * HINT_KINDS), np.float32)
     if len(hinted := hints.nonzero()[0]):
-        from_end = np.minimum(edges[token[hinted] + 1] - 1 - hinted, HINT_PLACES - 1)
-        np.add.at(word_hints, (cell[token[hinted]], from_end * HINT_KINDS + hints[hinted]), 1)
+        from_end = np.minimum(-spans(1 - sizes, sizes)[hinted], HINT_PLACES - 1)
+        np.add.at(word_hints, (cell.repeat(sizes)[hinted], from_end * HINT_KINDS + hints[hinted]), 1)
+    if wanted is not None:
+        letters, hints, sizes = letters[wanted.repeat(sizes)], hints[wanted.repeat(sizes)], sizes * wanted
 
+    edges, token, from_start = bounds(sizes), owners(sizes), spans(0, sizes)
     groups, rows = [], 0
     first_row, row_step = np.zeros((2, len(sizes)), np.int64)
     for words in group_by_length(sizes, padding):

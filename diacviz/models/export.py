@@ -118,7 +118,36 @@ class _PinnedRecurrent(nn.Module):
         outputs, hidden, cell = self.layers[0](
             (inputs[None] * self.input_factor).clamp(-1, 1), None, hidden, cell
         )
-        return outputs.squeeze(0), hidden, cell
+        return outputs[0], hidden, cell
+
+
+class _Int8Product(torch.autograd.Function):
+    """Stands for a product with an int8 matrix, of inputs within -1..1."""
+
+    @staticmethod
+    def forward(_: Any, inputs: Tensor, weight: Tensor, scales: Tensor) -> Tensor:
+        return inputs @ weight.float() * scales
+
+    @staticmethod
+    def symbolic(graph: Any, inputs: Any, weight: Any, scales: Any) -> Any:
+        step = graph.op("Constant", value_t=torch.tensor(1 / 127))
+        zero = graph.op("Constant", value_t=torch.tensor(128, dtype=torch.uint8))
+        integers = graph.op("QuantizeLinear", inputs, step, zero)
+        product = graph.op("com.microsoft::MatMulIntegerToFloat", integers, weight, step, scales, zero)
+        sizes = [None] * (inputs.type().dim() - 1) + weight.type().sizes()[1:]
+        return product.setType(inputs.type().with_dtype(torch.float32).with_sizes(sizes))
+
+
+class Int8Linear(nn.Module):
+    """Takes the place of a linear layer without bias that reads an LSTM's output, whose range is known."""
+
+    def __init__(self, source: nn.Linear) -> None:
+        super().__init__()
+        integers, scales = quantize_rows(source.weight.detach().numpy(), _LARGEST_WEIGHT)
+        self.weight, self.scales = torch.from_numpy(integers.T.copy()), torch.from_numpy(scales)
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return _Int8Product.apply(inputs, self.weight, self.scales)
 
 
 def with_int8_lstms(network: nn.Module, run_sample: Callable[[], object]) -> nn.Module:

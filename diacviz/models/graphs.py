@@ -9,7 +9,7 @@ from torch import Tensor
 from diacviz.models.batch import make_batch
 from diacviz.models.config import STANDARD_CLASSES, D3Config
 from diacviz.models.d2 import D2
-from diacviz.models.export import PINS, trace, with_int8_lstms
+from diacviz.models.export import PINS, Int8Linear, trace, with_int8_lstms
 from diacviz.models.signatures import INPUTS, OUTPUTS
 from diacviz.models.stages import decode, encode
 from diacviz.models.subwords import Subwords
@@ -18,6 +18,7 @@ from diacviz.script.letters import LETTERS
 from diacviz.script.marks import STYLES
 
 _SAMPLE_WINDOWS, _SAMPLE_WIDTH = 48, 24
+_READ_LSTM_OUTPUT = {"words.context", "words.key", "words.value", "attend.query"}
 
 
 def export_graphs(network: D2, vocabulary: Sequence[str]) -> dict[str, bytes]:
@@ -35,6 +36,9 @@ def export_graphs(network: D2, vocabulary: Sequence[str]) -> dict[str, bytes]:
             hook.remove()
 
     pinned = with_int8_lstms(network, run_sample)
+    for name, module in network.named_modules():
+        if name in _READ_LSTM_OUTPUT and isinstance(module, torch.nn.Linear):
+            pinned.set_submodule(name, Int8Linear(module))
     if "decoder" in examples:
         *inputs, hidden, _ = examples["decoder"]
         state = torch.nn.functional.pad(hidden, (0, PINS))

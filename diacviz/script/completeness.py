@@ -8,7 +8,7 @@ import numpy as np
 from diacviz.script import letters as letter
 from diacviz.script.document import Document
 from diacviz.script.marks import CLASS_COUNT, DAMMA, DAMMATAN, FATHA, FATHATAN, KASRA, KASRATAN, NONE, SHADDA
-from diacviz.script.ragged import shifted
+from diacviz.script.ragged import owners, shifted
 
 _UNREADABLE = CLASS_COUNT
 """Stands for the class of a letter inside a ligature, or under an irregular pile of marks."""
@@ -22,16 +22,19 @@ def _bare_after() -> np.ndarray:
     for shadda in (NONE, SHADDA):
         table[:, letter.WAW, shadda + DAMMA] = table[:, letter.YEH, shadda + KASRA] = True
         table[1, letter.YEH, [shadda + FATHA, shadda + FATHATAN]] = True  # Typed for alef maksura.
-    table[1, letter.WAW, [DAMMATAN, KASRATAN]] = True  # The name Amr.
+    table[1, letter.WAW, [KASRA, DAMMATAN, KASRATAN]] = True  # The name Amr.
     return table
 
 
 _BARE_AFTER = _bare_after()
+_USUAL_GAPS = 0.1
 _PRONOUNS = frozenset(prefix + pronoun for prefix in ("", "و", "ف") for pronoun in ("هو", "هي"))
 
 
-def lacks_mark(document: Document, classes: np.ndarray, style: str) -> np.ndarray:
-    """``[letters]``: bare, or with a shadda alone, though it is neither a long vowel nor silent."""
+def lacks_mark(
+    document: Document, classes: np.ndarray, style: str, excused: np.ndarray | bool = False
+) -> np.ndarray:
+    """``[letters]``: bare, or with a shadda alone, though it is not a long vowel, silent or excused."""
     classes = np.where(document.writable, np.minimum(classes, _UNREADABLE), _UNREADABLE)
     is_last = document.from_end == 0
     before = shifted(classes, -1, NONE) * (document.from_start > 0)
@@ -40,19 +43,17 @@ def lacks_mark(document: Document, classes: np.ndarray, style: str) -> np.ndarra
     if not _PRONOUNS.isdisjoint(document.spellings):  # These look like long vowels, and are not.
         is_pronoun = np.array([spelling in _PRONOUNS for spelling in document.spellings])
         may_be_bare[document.token_letters[1:][is_pronoun[document.token_spelling]] - 1] = False
-    if style == "tashkeela":
-        may_be_bare |= _habitually_bare(document) & document.anywhere_in_word(classes > NONE)
-    return ((classes == NONE) & ~may_be_bare) | (classes == SHADDA)
+    lacking = ((classes == NONE) & ~may_be_bare) | (classes == SHADDA)
+    lacking &= np.logical_not(excused)
+    return _beyond_habit(document, classes, lacking) if style == "tashkeela" else lacking
 
 
-def _habitually_bare(document: Document) -> np.ndarray:
-    """The benchmark's books often omit the kasra of a hamza below, and the vowel of the suffixes -t and -k."""
-    letters, from_end = document.letters, document.from_end
-    after_hamza = (shifted(letters, -1, 0) == letter.ALEF_HAMZA_BELOW) & (document.from_start > 0)
-    before_pronoun = np.isin(shifted(letters, 1, 0), (letter.HEH, letter.KAF)) & (from_end <= 3)
-    return (
-        (letters == letter.ALEF_HAMZA_BELOW)
-        | ((letters == letter.YEH) & after_hamza)
-        | ((letters == letter.KAF) & (from_end == 0))
-        | ((letters == letter.TEH) & ((from_end == 0) | before_pronoun))
-    )
+def _beyond_habit(document: Document, classes: np.ndarray, lacking: np.ndarray) -> np.ndarray:
+    """The benchmark's books omit some marks: on a hamza below and a final teh or kaf, and a few anywhere."""
+    letters, in_marked_word = document.letters, document.anywhere_in_word(classes % SHADDA > NONE)
+    is_suffix = (document.from_end == 0) & ((letters == letter.TEH) | (letters == letter.KAF))
+    lacking = lacking & ~(in_marked_word & (is_suffix | (letters == letter.ALEF_HAMZA_BELOW)))
+    line_sizes = np.diff(document.token_letters[document.line_tokens])
+    line = owners(line_sizes)
+    has_few_gaps = np.bincount(line, lacking, len(line_sizes)) <= _USUAL_GAPS * line_sizes
+    return lacking & ~(in_marked_word & has_few_gaps[line])

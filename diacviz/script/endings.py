@@ -49,6 +49,7 @@ def ending_rules(document: Document, endings: str) -> np.ndarray:
     else:
         is_hamza = np.isin(final_letter, (letter.HAMZA, letter.ALEF_HAMZA_ABOVE))
         rules[last], rules[before_alef] = np.where(is_hamza, _PAUSE_ON_HAMZA, _PAUSE), _PAUSE_ON_ALEF
+    rules[document.typed % SHADDA != NONE] = KEEP  # A typed vowel stays, also at a pause.
     return rules
 
 
