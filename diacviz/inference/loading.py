@@ -8,10 +8,13 @@ from pathlib import Path
 from diacviz.errors import DiacvizError
 from diacviz.inference.backend import Backend
 from diacviz.inference.diacritizer import BLOCK_SIZE, Diacritizer
+from diacviz.inference.dialect.automatic import AUTOMATIC, automatic_info, automatic_router
+from diacviz.inference.dialect.loading import dialect_predictor
 from diacviz.inference.onnx_backend import OnnxBackend
 from diacviz.inference.options import check_choice
 from diacviz.inference.window_predictor import WindowPredictor
 from diacviz.models.checkpoint import SUFFIX, Checkpoint, ModelInfo, read_checkpoint, read_info
+from diacviz.models.config import BilstmCrfConfig
 from diacviz.models.subwords import Subwords
 from diacviz.resources import CHECKPOINTS
 
@@ -34,11 +37,19 @@ def load(
 
     Args:
         model: a shipped model's name, a checkpoint or a training run's folder, or a Hugging Face repo id.
+            ``auto`` gives each line to ``d2``, ``moroccan`` or ``tunisian``, as its words suggest.
         device: ``auto`` for CUDA where there is one, ``cpu``, ``cuda`` or any other torch device.
         backend: ``auto`` for int8 in onnxruntime on a CPU and torch elsewhere; ``torch`` is float32.
         threads: for long text on a CPU; by default one a core.
     """
     check_choice("backend", backend, BACKENDS)
+    if model == AUTOMATIC:
+        named = partial(load, device=device, backend=backend, threads=threads)
+        standard = named(DEFAULT_MODEL)
+        router = automatic_router(standard.predictor, lambda name: named(name).predictor)
+        return Diacritizer(
+            automatic_info(standard.info, shipped_models()), router, partial(named, model), threads
+        )
     path = find_checkpoint(model)
     checkpoint = read_checkpoint(path)
     # A shipped model or a repo goes by its name, since a worker on another machine has its own copy.
@@ -46,6 +57,10 @@ def load(
     on_cpu = _is_cpu(device) or (backend, device) == ("onnx", "auto")
     if backend == "onnx" and not (on_cpu and checkpoint.graphs()):
         raise DiacvizError("The onnx backend runs on the CPU, and only a checkpoint that holds graphs.")
+    if isinstance(checkpoint.config, BilstmCrfConfig):
+        use_graphs = on_cpu and backend != "torch"
+        dialect = dialect_predictor(checkpoint, device, use_graphs)
+        return Diacritizer(checkpoint.info, dialect, again, threads if use_graphs else 1)
     runner = _backend(checkpoint, device, use_graphs=on_cpu and backend != "torch")
     predictor = WindowPredictor(
         checkpoint.config, Subwords(checkpoint.lists()["vocabulary"], checkpoint.config), runner

@@ -1,5 +1,6 @@
 """The sizes and switches of each network. The defaults are those of the shipped models."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 STANDARD_CLASSES = 15
@@ -8,6 +9,8 @@ HINT_KINDS = 16
 """To the encoder a hint is none, one of the 14 marked classes, or pinned bare."""
 HINT_PLACES = 4
 """The word encoder tells apart hints on a word's last three letters, and on the rest."""
+ANALOGY_SIZES = range(2, 8)
+"""The dialects' network is told how runs of these many letters are marked in known words."""
 
 
 @dataclass(frozen=True)
@@ -68,4 +71,27 @@ class D3Config(D2Config):
     decoder_dropout: float = 0.1
 
 
-CONFIGS: dict[str, type] = {"d2": D2Config, "d3": D3Config}
+@dataclass(frozen=True)
+class BilstmCrfConfig:
+    """The character-level network for dialects (Abdelali et al. 2018).
+
+    Attributes:
+        dialects: those that the network was trained on, in the order of their tags.
+        classes: the classes that its training text has.
+        analogies: whether a letter is told how the same letters are marked in other known words.
+        lookup: whether known words take their marks from the table of forms.
+        temperature: divides the scores at inference, to calibrate confidence.
+    """
+
+    dialects: Sequence[str] = ()
+    classes: Sequence[int] = ()
+    letter_width: int = 100
+    hidden: int = 200
+    layers: int = 2
+    dropout: float = 0.25
+    analogies: bool = True
+    lookup: bool = True
+    temperature: float = 1.0
+
+
+CONFIGS: dict[str, type] = {"d2": D2Config, "d3": D3Config, "bilstm_crf": BilstmCrfConfig}

@@ -10,6 +10,8 @@ from diacviz.errors import DiacvizError
 from diacviz.models.checkpoint import read_checkpoint
 from diacviz.resources import CHECKPOINTS
 from diacviz.training.dataset import load_dataset
+from diacviz.training.dialect.recipe import DialectRecipe
+from diacviz.training.dialect.task import DialectTask
 from diacviz.training.files import Files
 from diacviz.training.loop import Run, Task
 from diacviz.training.networks import continued_network, make_config, new_network
@@ -33,13 +35,19 @@ def prepare_run(
         raise DiacvizError(f"{data} is not a folder. --data names the folder that holds the recipe's files.")
     device = "cpu"
     try:
-        task, settings = _marking_task(table, Files(data, recipe.parent, out / "cache", encoding), device)
+        build = _dialect_task if table.get("architecture") == "bilstm_crf" else _marking_task
+        task, settings = build(table, Files(data, recipe.parent, out / "cache", encoding), device)
     except ValidationError as error:
         faults = (
             f"{'.'.join(map(str, fault['loc'])) or 'recipe'}: {fault['msg']}" for fault in error.errors()
         )
         raise DiacvizError(f"{recipe}: {'; '.join(faults)}") from None
     return Run(task, settings, out)
+
+
+def _dialect_task(table: dict[str, Any], files: Files, device: str) -> tuple[Task, Settings]:
+    recipe = DialectRecipe.model_validate(table)
+    return DialectTask(recipe, files, device), recipe.training
 
 
 def _marking_task(table: dict[str, Any], files: Files, device: str) -> tuple[Task, Settings]:

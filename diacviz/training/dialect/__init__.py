@@ -1,0 +1,1 @@
+"""Training the dialect models and the dialect identifier."""
