@@ -11,13 +11,14 @@ from diacviz.cli.app import app
 from diacviz.cli.diacritize import diacritize
 from diacviz.cli.evaluate import evaluate
 from diacviz.cli.explain import explain
+from diacviz.cli.export import export
 from diacviz.cli.models import models
 from diacviz.cli.precompute import precompute
 from diacviz.cli.report import report
 from diacviz.cli.train import train
 from diacviz.errors import DiacvizError
 
-COMMANDS = (diacritize, models, app, explain, evaluate, precompute, train)
+COMMANDS = (diacritize, models, app, explain, evaluate, precompute, train, export)
 
 
 def _show_version(asked: bool) -> None:

@@ -20,6 +20,9 @@ _HEADER_ROWS = 100
 _HEADER_CHARACTERS = 100_000  # Under the csv module's limit for one cell.
 _DOUBLED_QUOTE = re.compile('""')
 
+_Readings = dict[str, list[tuple[list[str], int]]]
+"""For each delimiter, the first rows: their cells, and the offset of their end."""
+
 
 @dataclass(frozen=True)
 class _Layout:
@@ -87,26 +90,17 @@ def _row_pattern(layout: _Layout) -> re.Pattern[str]:
 
 
 def _find_layout(sample: str, columns: Sequence[str]) -> _Layout:
-    """The header is the first row that names the columns, with whichever delimiter makes it do so."""
     readings = {delimiter: list(islice(_rows(sample, delimiter), _HEADER_ROWS)) for delimiter in _DELIMITERS}
-    headers = [
-        # A title that is also a column's name stands alone in its row.
-        (sum(map(bool, cells)) < 2, end, -len(cells), delimiter, cells)
-        for delimiter, rows in readings.items()
-        for cells, end in rows
-        if columns and all(_places(column, cells) for column in columns)
-    ]
-    if headers:
-        _, end, _, delimiter, cells = min(headers)
-        chosen = frozenset(chain.from_iterable(_places(column, cells) for column in columns))
-        return _Layout(delimiter if len(cells) > 1 else "", len(cells), chosen, end)
-
     delimiter, width = _commonest_shape(readings)
-    if columns and all(column.isdecimal() and 1 <= int(column) <= width for column in columns):
-        chosen = frozenset(int(column) - 1 for column in columns)
-        return _Layout(delimiter if width > 1 else "", width, chosen, int(sample[0] == BYTE_ORDER_MARK))
     full_rows = (cells for cells, _ in readings[delimiter] if len(cells) == width)
     header: list[str] = max(islice(full_rows, 5), key=lambda cells: sum(map(bool, cells)), default=[])
+    numbers = [str(number) for number in range(1, width + 1)]
+    # A number is a position, even where an id equals it, unless the header's names are numbers.
+    if columns and set(columns) <= set(numbers) and not "".join(header).isdecimal():
+        chosen = frozenset(map(numbers.index, columns))
+        return _Layout(delimiter if width > 1 else "", width, chosen, int(sample[0] == BYTE_ORDER_MARK))
+    if columns and (layout := _layout_by_names(readings, columns)):
+        return layout
     problem = f"no header has the column {' and '.join(map(repr, columns))}" if columns else "this is a table"
     raise DiacvizError(
         f"{problem}. Choose with --column from: {', '.join(repr(cell[:30]) for cell in header[:20])}"
@@ -114,15 +108,30 @@ def _find_layout(sample: str, columns: Sequence[str]) -> _Layout:
     )
 
 
+def _layout_by_names(readings: _Readings, columns: Sequence[str]) -> _Layout | None:
+    """The header is the first row that names the columns, with whichever delimiter makes it do so."""
+    headers = [
+        # A title that is also a column's name stands alone in its row.
+        (sum(map(bool, cells)) < 2, end, -len(cells), delimiter, cells)
+        for delimiter, rows in readings.items()
+        for cells, end in rows
+        if all(_places(column, cells) for column in columns)
+    ]
+    if not headers:
+        return None
+    _, end, _, delimiter, cells = min(headers)
+    chosen = frozenset(chain.from_iterable(_places(column, cells) for column in columns))
+    return _Layout(delimiter if len(cells) > 1 else "", len(cells), chosen, end)
+
+
 def _rows(sample: str, delimiter: str) -> Iterator[tuple[list[str], int]]:
-    """Each row's cells, and the offset of its end."""
     lines = io.StringIO(sample, newline="")
     lines.seek(sample.startswith(BYTE_ORDER_MARK))
     for cells in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
         yield cells, lines.tell()
 
 
-def _commonest_shape(readings: dict[str, list[tuple[list[str], int]]]) -> tuple[str, int]:
+def _commonest_shape(readings: _Readings) -> tuple[str, int]:
     """The delimiter and the number of cells on which most rows agree."""
     shapes = Counter(
         (delimiter, len(cells)) for delimiter, rows in readings.items() for cells, _ in rows if len(cells) > 1

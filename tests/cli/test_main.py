@@ -37,3 +37,12 @@ def test_models_lists_each_shipped_model(capsys):
     assert "d2 (default)" in listing
     assert set(names) <= {line.split()[0] for line in listing.splitlines()}
     assert [model["name"] for model in json.loads(output_of(capsys, "models", "--json"))["models"]] == names
+
+
+def test_export_lists_what_it_wrote_and_never_writes_over_it(capsys, tmp_path):
+    listed = output_of(capsys, "export", str(tmp_path), "--model", "d3").splitlines()
+    assert sorted(listed) == sorted(map(str, tmp_path.iterdir()))
+    with pytest.raises(SystemExit, match="1"):
+        main(["export", str(tmp_path)])
+    assert "is not empty" in capsys.readouterr().err
+    assert json.loads((tmp_path / "model.json").read_bytes())["model"]["name"] == "d3"

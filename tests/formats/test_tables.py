@@ -34,6 +34,11 @@ def test_several_columns_in_any_case_and_a_table_saved_as_txt(check):
 
 def test_a_table_without_a_header_takes_a_number(check):
     check("metadata.csv", "أ|⟦ذهب, ثم عاد⟧|نص\nب|⟦نام, ثم قام⟧|نص\n", columns="2")
+    check("ids.csv", "2,⟦ذهب⟧\n3,⟦نام⟧\n", columns="2")
+
+
+def test_a_header_of_numbers_is_read_by_name(check):
+    check("pandas.csv", "0,1\nعلي,⟦ذهب⟧\n", columns="1")
 
 
 @pytest.mark.parametrize(
