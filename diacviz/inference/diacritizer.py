@@ -78,15 +78,16 @@ class Diacritizer:
         return Analysis.of(Marking(self.predictor, document, hints, chosen, attention=True), self.info)
 
     def predict(self, document: Document, hints: np.ndarray, **request: Any) -> Prediction:
-        """The network's answer, before any option applies. The keywords are the fields of ``Request``."""
+        """The network's answer, before any option applies. The keywords are ``Request``'s fields."""
         asked = Request(**request)
         check_choice("style", asked.style, STYLES)
         return self.predictor.predict(document, hints, asked)
 
     def occlusion(self, analysis: Analysis, words: range) -> np.ndarray:
-        """``[the letters of these words, words]``: the probability of each letter's class with each word hidden.
+        """The probability of each letter's class when each word is hidden.
 
-        NaN for a letter's own word, and for words outside its window.
+        The shape is ``[the letters of these words, words]``, with NaN for a letter's own word, and for
+        words outside its window.
         """
         if not isinstance(self.predictor, WindowPredictor):
             raise DiacvizError(f"The model {self.info.name} has no word vectors to hide.")

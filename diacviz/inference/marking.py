@@ -76,9 +76,7 @@ class Marking:
     def _kept_as_typed(self) -> np.ndarray:
         """``[letters]`` of the words that are fully marked already, but for those that the user pinned."""
         document, typed = self.document, self.document.typed
-        excused: np.ndarray | bool = False
-        if self.options.endings != "full":
-            excused = is_finished_ending(self._rules, typed) & document.anywhere_in_word(typed > NONE)
+        excused = self.options.endings != "full" and is_finished_ending(document, self._rules)
         lacking = lacks_mark(document, typed, self.options.style, excused)
         return ~document.anywhere_in_word(lacking) & (self.hints == typed)
 

@@ -34,7 +34,7 @@ class OnnxBackend:
         self._graphs = {stage: Graph(graph) for stage, graph in checkpoint.graphs().items()}
         self._table = checkpoint.tensors["weights/table.weight"]
         self._scales = checkpoint.tensors.get("scales/table.weight", np.ones(len(self._table), np.float32))
-        # The encoder is fastest on what fits the cache, but a decoder makes a call for every letter of a window.
+        # The encoder is fastest on what fits the cache, but a decoder pays for a call at every step.
         self.sizes = BatchSizes(3072, 192, 24) if "decoder" in self._graphs else BatchSizes(768, 24, 24)
 
     def prepare(self, bags: Bags) -> np.ndarray:

@@ -17,7 +17,7 @@ class Request:
     """How to predict.
 
     Attributes:
-        hints_to: ``"decoder"`` keeps hints from the encoder, as the paper does; only D3 then learns from them.
+        hints_to: ``"decoder"`` keeps hints from the encoder, as the paper does.
         voting: the paper's majority vote over sliding windows.
         attention: whether to keep the attention weights.
     """

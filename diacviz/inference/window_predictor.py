@@ -50,7 +50,7 @@ class WindowPredictor:
         )
 
     def hide_each(self, document: Document, hints: np.ndarray, style: str, tokens: range) -> np.ndarray:
-        """``[letters of these tokens, tokens, classes]``: probabilities with each other token's vector zeroed.
+        """``[letters of these tokens, tokens, classes]``: probabilities with each token's vector zeroed.
 
         NaN for a letter's own word, and for tokens that are not in its window.
         """
@@ -148,7 +148,7 @@ def _collect(results: Iterator[_Result], document: Document, windows: Windows, a
 
 
 def _vote(results: Iterator[_Result], document: Document, windows: Windows, attention: bool) -> _Combined:
-    """The class with the most votes wins, and of those the likeliest. Probabilities and attention are means."""
+    """The most votes win, and in a tie the likeliest. Probabilities and attention are means."""
     count = len(document.letters)
     votes, probabilities = np.zeros((2, count, CLASS_COUNT))
     weights = np.zeros((count, 3 * VOTING_WIDTH if attention else 0))

@@ -10,7 +10,7 @@ VOTING_WIDTH, VOTING_STRIDE = 20, 2
 
 
 class Windows(NamedTuple):
-    """``[windows]`` of token indices. Only the tokens from ``keep_start`` to ``keep_stop`` take their result."""
+    """``[windows]`` of token indices. A window decides only from ``keep_start`` to ``keep_stop``."""
 
     start: np.ndarray
     stop: np.ndarray

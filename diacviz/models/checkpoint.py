@@ -34,7 +34,7 @@ class ModelInfo:
 
 @dataclass(frozen=True, eq=False)
 class Checkpoint:
-    """Tensors are named ``weights/NAME`` (with ``scales/NAME`` if int8), ``graphs/STAGE`` and ``lists/NAME``."""
+    """Tensors lie under ``weights/`` (with ``scales/`` if int8), ``graphs/`` and ``lists/``."""
 
     info: ModelInfo
     config: Any
@@ -141,9 +141,7 @@ def _read_header(path: Path) -> dict[str, Any]:
     except (SafetensorError, OSError, ValueError, TypeError) as error:
         raise DiacvizError(f"{path} is damaged, or is not a diacviz checkpoint ({error}).") from error
     if version != FORMAT_VERSION:
-        raise DiacvizError(
-            f"{path} has checkpoint format {version}, and this diacviz reads format {FORMAT_VERSION}. Upgrade diacviz."
-        )
+        raise DiacvizError(f"{path} has checkpoint format {version}, not {FORMAT_VERSION}. Upgrade diacviz.")
     return header
 
 

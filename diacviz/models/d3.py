@@ -49,7 +49,7 @@ class Decoder(nn.Module):
 
 
 class D3(D2):
-    """Its encoder's weights have D2's names, so ``load_state_dict(d2.state_dict(), strict=False)`` takes them."""
+    """The encoder's weights have D2's names, so a D2's state loads into it."""
 
     def __init__(self, config: D3Config) -> None:
         super().__init__(config)

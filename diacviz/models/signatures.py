@@ -1,4 +1,4 @@
-"""The names and axes of each exported stage's inputs, in call order, and its outputs. ``_`` is a fixed size."""
+"""Each exported stage's inputs, in call order with their axes, and its outputs. ``_`` is a fixed size."""
 
 INPUTS = {
     "words": {

@@ -33,7 +33,7 @@ class Output(NamedTuple):
 
 
 class Encoded(NamedTuple):
-    """The encoder's results as ``[windows, most letters, ...]``: the paper's ``g``, ``f*`` and its weights."""
+    """Each is ``[windows, most letters, ...]``. States are the paper's ``g``, and the view its ``f*``."""
 
     logits: Array
     states: Array

@@ -39,7 +39,8 @@ def lacks_mark(
     is_last = document.from_end == 0
     before = shifted(classes, -1, NONE) * (document.from_start > 0)
     may_be_bare = _BARE_AFTER[is_last.view(np.uint8), document.letters, before]
-    may_be_bare |= (document.letters == letter.LAM) & (shifted(classes, 1, NONE) >= SHADDA) & ~is_last
+    is_doubled = (classes >= SHADDA) & (document.letters != letter.ALEF)
+    may_be_bare |= (document.letters == letter.LAM) & shifted(is_doubled, 1, False) & ~is_last
     if not _PRONOUNS.isdisjoint(document.spellings):  # These look like long vowels, and are not.
         is_pronoun = np.array([spelling in _PRONOUNS for spelling in document.spellings])
         may_be_bare[document.token_letters[1:][is_pronoun[document.token_spelling]] - 1] = False

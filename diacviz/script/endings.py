@@ -53,10 +53,13 @@ def ending_rules(document: Document, endings: str) -> np.ndarray:
     return rules
 
 
-def is_finished_ending(rules: np.ndarray, classes: np.ndarray) -> np.ndarray:
-    """``[letters]``: has no vowel, and needs none, because this is how its rule writes an ending."""
-    is_dropped = (rules == _DROP) | (rules == _DROP_TANWIN)
-    return is_dropped | ((rules == _PAUSE) | (rules == _PAUSE_ON_HAMZA)) & (classes == SHADDA)
+def is_finished_ending(document: Document, rules: np.ndarray) -> np.ndarray:
+    """``[letters]`` that need no vowel as they are typed, because this is how their rule writes an ending."""
+    return (
+        (rules == _DROP)
+        | ((rules == _DROP_TANWIN) & document.anywhere_in_word(document.typed > NONE))
+        | (np.isin(rules, (_PAUSE, _PAUSE_ON_HAMZA)) & (document.typed == SHADDA))
+    )
 
 
 def _precedes_pause(document: Document) -> np.ndarray:

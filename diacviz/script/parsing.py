@@ -132,7 +132,7 @@ def _spell(base: np.ndarray, first: np.ndarray, sizes: np.ndarray) -> tuple[list
 
 
 def _writable(base: np.ndarray, start: np.ndarray) -> np.ndarray:
-    """A ligature has one place for marks: its last letter's, or the lam's in lam-alef. Whole words have none."""
+    """A ligature of two letters takes the last one's marks, or in lam-alef the lam's. Longer ones none."""
     size = np.bincount(start)[start]
     is_last = start != shifted(start, 1, -1)
     ends_in_alef = base[start.searchsorted(start, "right") - 1] == sym.FIRST_LETTER + ALEF

@@ -25,7 +25,7 @@ def cuts(text: str) -> Iterator[int]:
 
 
 def split_blocks(text: str, size: int) -> list[str]:
-    """The text in blocks of ``size`` characters or a little more, each of which parses as it does in the whole."""
+    """Blocks of ``size`` characters or a little more, each of which parses as it does in the whole."""
     edges = [0]
     for cut in cuts(text):
         if cut - edges[-1] >= size:

@@ -1,4 +1,5 @@
 import unicodedata
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -18,7 +19,7 @@ def tokens(text):
 
 def lines(text):
     words, edges = tokens(text), parse(text).line_tokens
-    return [words[start:stop] for start, stop in zip(edges, edges[1:], strict=False)]
+    return [words[start:stop] for start, stop in pairwise(edges)]
 
 
 @settings(max_examples=500)
