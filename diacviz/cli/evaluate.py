@@ -8,14 +8,16 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from diacviz.cli.options import Device, Encoding
+from diacviz.cli.options import Device, Encoding, StyleName
 from diacviz.errors import DiacvizError
 
 if TYPE_CHECKING:
     from diacviz.evaluation import Evaluation, GovernorScore
 
-Style = Literal["modern", "classical", "tashkeela"]
 Scoring = Literal["published", "one-convention", "as-written"]
+Columns = Annotated[
+    list[str] | None, typer.Option(metavar="NAME", help="The column or field to read in a table or JSON.")
+]
 
 
 def _path(help: str, metavar: str = "FILE") -> Any:
@@ -29,7 +31,7 @@ def evaluate(
         str | None, typer.Option("--model", "-m", metavar="NAME", help="The model to score (default: d2).")
     ] = None,
     style: Annotated[
-        Style | None, typer.Option(help="The gold text's style (default: modern for a model).")
+        StyleName | None, typer.Option(help="The gold text's style (default: modern for a model).")
     ] = None,
     scoring: Annotated[
         Scoring | None,
@@ -47,16 +49,14 @@ def evaluate(
     endings_figure: Annotated[Path | None, _path("Draw the confusion of case endings.", "FIGURE")] = None,
     core_figure: Annotated[Path | None, _path("Draw the confusion of core letters.", "FIGURE")] = None,
     hints_figure: Annotated[Path | None, _path("Draw the model's hint curves.", "FIGURE")] = None,
-    column: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="The column or field to read in a table or JSON.")
-    ] = None,
+    column: Columns = None,
     encoding: Encoding = "utf-8",
     device: Device = "auto",
 ) -> None:
     """Score a model, or another tool's output, against correctly marked text."""
     import diacviz
     from diacviz import evaluation, figures
-    from diacviz.cli.figure_files import check_target, write_figures
+    from diacviz.cli.outputs import check_target, write_figures, write_report
 
     matrices = {part: path for part, path in (("endings", endings_figure), ("core", core_figure)) if path}
     if predicted and (model or voting or treebank or hints_figure):
@@ -89,12 +89,12 @@ def evaluate(
             write_figures([figures.confusion(result, part)], path)
     if as_json:
         content = result.to_dict() if result else evaluation.stored.header("governors")
-        print(
+        write_report(
             json.dumps(content | ({"governors": asdict(governors)} if governors else {}), ensure_ascii=False)
         )
     else:
         sections = [_describe(result) if result else (), _describe_governors(governors) if governors else ()]
-        print("\n\n".join("\n".join(lines) for lines in sections if lines))
+        write_report("\n\n".join("\n".join(lines) for lines in sections if lines))
 
 
 def read_passages(path: Path, columns: Sequence[str], encoding: str) -> str:

@@ -1,13 +1,13 @@
 """`diacviz explain`: draw why a model chose its marks."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from diacviz.cli.evaluate import Style
-from diacviz.cli.options import Device, ModelName
+from diacviz.cli.options import Device, Endings, ModelName, Style
 from diacviz.cli.report import report
 from diacviz.errors import DiacvizError
 
@@ -43,15 +43,15 @@ def explain(
     against: Annotated[
         str | None, typer.Option(metavar="NAME", help="Draw the attention less that of this other model.")
     ] = None,
-    style: Annotated[Style, typer.Option(help="The marking convention.")] = "modern",
-    endings: Annotated[Literal["full", "pausal", "none"], typer.Option(help="How words end.")] = "full",
+    style: Style = "modern",
+    endings: Endings = "full",
     language: Annotated[Literal["en", "ar"], typer.Option(help="The language of the labels.")] = "en",
     device: Device = "auto",
 ) -> None:
     """Draw a model's attention, or another view of why it chose each mark."""
     import diacviz
     from diacviz import figures
-    from diacviz.cli.figure_files import check_target, write_figures
+    from diacviz.cli.outputs import check_target, write_figures, write_report
     from diacviz.figures.export import ONE_FIGURE_FORMATS
 
     holds_one = check_target(output) in ONE_FIGURE_FORMATS
@@ -59,6 +59,7 @@ def explain(
         raise DiacvizError("--against compares attention, so it does not go with --letter or another --view.")
     if letter and (sentence or endings_only or view == "transitions"):
         raise DiacvizError("--letter does not go with --sentence, --endings-only or --view transitions.")
+    text = text.encode(errors="surrogateescape").decode(errors="replace")  # Also under an ASCII locale.
     diacritizer = diacviz.load(model, device=device)
     analysis = diacritizer.analyze(text, style=style, endings=endings)
 
@@ -68,25 +69,24 @@ def explain(
     elif letter:
         charts = [_letter_figure(diacritizer, analysis, letter, view, language)]
     else:
+        draw: Callable[..., Chart]
         if against:
             other = diacviz.load(against, device=device).analyze(text, style=style, endings=endings)
             draw = partial(figures.difference, other)
+        elif view == "occlusion":
+            draw = partial(figures.occlusion, diacritizer)
         else:
-            draw = {
-                "attention": figures.attention,
-                "occlusion": partial(figures.occlusion, diacritizer),
-                "probabilities": figures.marginals,
-            }[view]
+            draw = figures.attention if view == "attention" else figures.marginals
         charts = [
             draw(analysis, words, endings_only, language)
             for words in _sentences(analysis, sentence, holds_one)
         ]
-    if view == "attention" and not analysis.model.has_attention and not letter:
+    if view == "attention" and analysis.columns.attention is None and not letter:
         report(f"{analysis.model.name} has no attention, so the figure shows its probabilities.")
         if analysis.transitions is not None and not holds_one:
             charts.append(figures.transitions(analysis, language))
     write_figures(charts, output)
-    print(analysis.text)
+    write_report(analysis.text)
 
 
 def _sentences(analysis: "Analysis", number: int | None, holds_one: bool) -> list[range]:
@@ -111,6 +111,6 @@ def _letter_figure(
 
     if number > len(analysis.letters):
         raise DiacvizError(f"there is no letter {number}: the text has {len(analysis.letters)}.")
-    if view == "probabilities" or not analysis.model.has_attention:
+    if view == "probabilities" or analysis.columns.attention is None:
         return figures.probabilities(analysis, number - 1, language)
     return figures.letter_occlusion(model, analysis, number - 1, language)

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from diacviz.cli.evaluate import Style, read_passages
-from diacviz.cli.options import Device, Encoding, ModelName
+from diacviz.cli.evaluate import Columns, read_passages
+from diacviz.cli.options import Device, Encoding, ModelName, Style
 
 
 def precompute(
@@ -15,13 +15,14 @@ def precompute(
     dataset: Annotated[
         str | None, typer.Option(metavar="TITLE", help="What the app calls it (default: the file's name).")
     ] = None,
-    style: Annotated[Style, typer.Option(help="The text's style, which also sets the scoring.")] = "modern",
+    style: Style = "modern",
     sample: Annotated[
         int, typer.Option(min=1, metavar="WORDS", help="The size of the curves' sample.")
     ] = 10_000,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Where MODEL.json goes (default: assets/benchmarks).")
     ] = None,
+    column: Columns = None,
     encoding: Encoding = "utf-8",
     device: Device = "auto",
 ) -> None:
@@ -31,7 +32,7 @@ def precompute(
     from diacviz.evaluation.benchmarks import BENCHMARKS
     from diacviz.formats.output import atomic_output
 
-    text, diacritizer = read_passages(gold, (), encoding), diacviz.load(model, device=device)
+    text, diacritizer = read_passages(gold, column or (), encoding), diacviz.load(model, device=device)
     result = evaluate_model(diacritizer, text, style=style)
     curves = hint_curves(diacritizer, text, style=style, sample_words=sample)
     path = (out or BENCHMARKS) / f"{Path(result.system).name}.json"

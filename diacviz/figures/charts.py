@@ -1,6 +1,7 @@
 """What a figure shows, as plain data. The screen, print and table writers all read these."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -62,7 +63,7 @@ class Heatmap(Chart):
     columns: list[str]
     values: list[list[float | None]]
     row_ids: list[int]
-    column_ids: list[int | None]
+    column_ids: Sequence[int | None]
     scale: Scale
     value_title: str
     row_title: str = ""

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 FORMATS = ("svg", "pdf", "png", "html", "csv", "json")
 ONE_FIGURE_FORMATS = ("svg", "png")
 
-_MOST_ROWS = 800  # Twice a sentence of 64 long words, and about a PDF page's greatest height.
+_MOST_ROWS = 640  # A sentence of 64 very long words, and as much as a PDF page's 200 inches hold.
 
 
 def format_of(path: str | os.PathLike[str]) -> str:

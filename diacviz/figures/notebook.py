@@ -25,7 +25,7 @@ def notebook_html(analysis: "Analysis") -> str:
     if len(sentences) > _MOST_SENTENCES:
         parts.append(
             f"<p>These are the first {_MOST_SENTENCES} of {len(sentences)} sentences. For another, use "
-            "<code>diacviz.figures.attention(analysis, analysis.sentences[i])</code>.</p>"
+            "<code>figures.to_plotly(figures.attention(analysis, analysis.sentences[i]))</code>.</p>"
         )
     return "".join(parts)
 
@@ -46,7 +46,9 @@ def _text(text: str) -> str:
 
 
 def _table(chart: Heatmap) -> str:
-    heads = "".join(f'<th scope="col" style="{_LABEL}">{_text(column)}</th>' for column in chart.columns)
+    heads = "".join(
+        f'<th scope="col" style="{_LABEL};min-width:1.3em">{_text(column)}</th>' for column in chart.columns
+    )
     groups = {group.start: group for group in chart.groups}
     rows = []
     for index, (letter, values) in enumerate(zip(chart.rows, chart.values, strict=True)):

@@ -8,11 +8,12 @@ from typing import Any
 
 import matplotlib.style
 import numpy as np
-from matplotlib import font_manager
+from matplotlib import font_manager, patheffects
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.transforms import Bbox, offset_copy
 
 from diacviz.figures.charts import Bars, Chart, Curves, Heatmap
@@ -41,9 +42,10 @@ _STYLE = {
     "svg.hashsalt": "diacviz",  # The same figure is then the same file.
 }
 # Lengths are in inches.
-_ROW_HEIGHT = 0.27
-_CHARACTER_WIDTH = 0.085
+_ROW_HEIGHT = 0.3
+_CHARACTER_WIDTH = 0.07
 _MOST_LEVEL_WIDTH = 7.5  # Column labels are slanted where they would need more.
+_SLANTED_WIDTH = 0.42
 _DPI, _MOST_PIXELS = 300, 24e6
 
 font_manager.fontManager.addfont(FONT_FILE)
@@ -61,6 +63,7 @@ def to_image(charts: Sequence[Chart], format: str) -> bytes:
             with PdfPages(image, metadata={"Title": charts[0].heading, "CreationDate": None}) as pages:
                 for chart in charts:
                     figure, box = _draw(chart)
+                    _outline_arabic(figure)
                     pages.savefig(figure, bbox_inches=box)
         else:
             (chart,) = charts
@@ -69,6 +72,13 @@ def to_image(charts: Sequence[Chart], format: str) -> bytes:
             metadata = {"Title": chart.heading, "Date": None} if format == "svg" else {"Title": chart.heading}
             figure.savefig(image, format=format, bbox_inches=box, dpi=dpi, metadata=metadata)
     return image.getvalue()
+
+
+def _outline_arabic(figure: Figure) -> None:
+    """As PDF text, matplotlib 3.11 shifts some Arabic words into their neighbours. Outlines stay put."""
+    for text in figure.findobj(Text):
+        if any(map(is_right_to_left, text.get_text())):
+            text.set_path_effects([patheffects.Normal()])
 
 
 def _draw(chart: Chart) -> tuple[Figure, Bbox]:
@@ -118,8 +128,8 @@ def _heatmap(figure: Figure, chart: Heatmap) -> None:
     rows, columns, scale = len(chart.rows), len(chart.columns), chart.scale
     level_width = 0.2 + _CHARACTER_WIDTH * max(width(shortened(column)) for column in chart.columns)
     slanted = level_width * columns > _MOST_LEVEL_WIDTH
-    cell_width = (0.44 if chart.cell_format else 0.32) if slanted else max(level_width, 0.5)
-    across, up = cell_width * columns, (0.34 if chart.cell_format else _ROW_HEIGHT) * rows
+    cell_width = _SLANTED_WIDTH if slanted else max(level_width, 0.5)
+    across, up = cell_width * columns, _ROW_HEIGHT * rows
     axes = _axes(figure, 0, 0, across, up, facecolor=MASKED, xticks=[], yticks=[])
     mesh = axes.pcolormesh(
         np.array(chart.values, float),
@@ -158,12 +168,12 @@ def _heatmap_cells(axes: Axes, chart: Heatmap) -> None:
 def _heatmap_labels(axes: Axes, chart: Heatmap, slanted: bool) -> None:
     mirrored = chart.right_to_left
     outward, away = (1, "left") if mirrored else (-1, "right")
-    size = 13 if chart.groups else 11
+    size = 12 if chart.groups else 11
     slant = {"rotation": -55 * outward, "ha": "right" if mirrored else "left", "va": "center"}
     for column, text in enumerate(chart.columns):
         text = directed(shortened(text), mirrored)
         options = slant | {"rotation_mode": "anchor"} if slanted else {"ha": "center"}
-        _label(axes, column + 0.5, 0, text, (0, 0.08 if slanted else 0.14), size=size, **options)
+        _label(axes, column + 0.5, 0, text, (0, 0.14), size=size, **options)
     for row, text in enumerate(chart.rows):
         shift, align = (0.17, "center") if chart.groups else (0.06, away)
         _label(axes, 0, row + 0.5, directed(text, mirrored), (outward * shift, -0.04), size=size, ha=align)
@@ -214,12 +224,18 @@ def _curves(figure: Figure, chart: Curves) -> None:
     across, gap = (2.6, 0.2) if len(chart.panels) > 1 else (4.4, 0)
     for index, panel in enumerate(chart.panels):
         first = figure.axes[0] if index else None
-        axes = _axes(figure, index * (across + gap), 0, across, 2.6, sharey=first, xlabel=chart.x_title)
+        axes = _axes(
+            figure, index * (across + gap), 0, across, 2.6, sharex=first, sharey=first, xlabel=chart.x_title
+        )
         axes.set_title(panel.title)
         axes.grid(color="#e6e6e6", linewidth=0.5)
         axes.tick_params(labelleft=not index, labelsize=9)
         for line in panel.lines:
-            style = {"color": line.colour, "linestyle": "--" if line.dashed else "-", "linewidth": 1.2}
+            style: dict[str, Any] = {
+                "color": line.colour,
+                "linestyle": "--" if line.dashed else "-",
+                "linewidth": 1.2,
+            }
             axes.errorbar(
                 line.x, line.mean, line.deviation, label=line.name, marker="o", ms=2.5, capsize=2, **style
             )
@@ -230,7 +246,7 @@ def _curves(figure: Figure, chart: Curves) -> None:
     figure.legend(
         *figure.axes[0].get_legend_handles_labels(),
         loc="upper center",
-        bbox_to_anchor=(middle, -0.5),
+        bbox_to_anchor=(middle, -0.6),
         ncols=2,
         frameon=False,
         fontsize=10,

@@ -25,7 +25,7 @@ def confusion(
     if errors_only:
         np.fill_diagonal(values, np.nan)
     is_filled = values > 0
-    classes = (is_filled.any(axis=0) | is_filled.any(axis=1)).nonzero()[0].tolist()
+    classes = np.flatnonzero(is_filled.any(axis=0) | is_filled.any(axis=1)).tolist()
     names = [class_label(class_id, language) for class_id in classes]
     notes = [evaluation.scoring] + (["errors only" if classes else "no errors"] if errors_only else [])
     return Heatmap(

@@ -14,10 +14,11 @@ from diacviz.figures.charts import Bars, Chart, Curves, Heatmap
 from diacviz.figures.palette import BLUE, INK, MASKED, RULE, VERMILION
 from diacviz.figures.typography import FONT_FAMILY, FONT_FILE, directed, drawable, shortened, width
 
-_Traces, _Layout = list[dict[str, Any]], dict[str, Any]
+_Traces = list[dict[str, Any]]
+_Layout = dict[str, Any]
 
 # Lengths are in pixels.
-_ROW_HEIGHT = 28
+_ROW_HEIGHT = 32
 _CHARACTER_WIDTH = 9
 _MOST_LEVEL_WIDTH = 900  # Column labels are slanted where they would need more.
 _PANEL_GAP = 0.06  # Of the plot's width.
@@ -69,6 +70,7 @@ def _ticks(labels: Sequence[str], right_to_left: bool, positions: Sequence[float
     return {
         "tickvals": list(positions or range(len(labels))),
         "ticktext": [_plain(directed(shortened(label), right_to_left)) for label in labels],
+        "tickfont": {"size": 18},
         "ticks": "",
         "ticklabelstandoff": 6,
         "showgrid": False,
@@ -99,8 +101,8 @@ def _heatmap(chart: Heatmap) -> tuple[_Traces, _Layout]:
     rows, columns, mirrored = len(chart.rows), len(chart.columns), chart.right_to_left
     column_room = _room(chart.columns)
     slanted = column_room * columns > _MOST_LEVEL_WIDTH
-    across = max(columns * ((52 if chart.cell_format else 32) if slanted else column_room), 160)
-    up = max(rows, 1) * (36 if chart.cell_format else _ROW_HEIGHT)
+    across = max(columns * ((52 if chart.cell_format else 40) if slanted else column_room), 160)
+    up = max(rows, 1) * _ROW_HEIGHT
     near, far = ("r", "l") if mirrored else ("l", "r")
     margin = {
         near: _room(chart.rows) + _room([group.label for group in chart.groups]) + 20,
@@ -213,7 +215,12 @@ def _curves(chart: Curves) -> tuple[_Traces, _Layout]:
     }
     for number, panel in enumerate(chart.panels, 1):
         axis, domain = f"x{number}", _domain(number - 1, len(chart.panels))
-        layout[f"xaxis{number}"] = {"domain": domain, "title": chart.x_title, "zeroline": False}
+        layout[f"xaxis{number}"] = {
+            "domain": domain,
+            "title": chart.x_title,
+            "zeroline": False,
+            "matches": "x" if number > 1 else None,
+        }
         place = {"xref": "paper", "yref": "paper", "x": sum(domain) / 2, "y": 1}
         layout["annotations"].append(
             place | {"text": panel.title, "xanchor": "center", "yanchor": "bottom", "showarrow": False}

@@ -5,18 +5,12 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-import diacviz
 from diacviz.errors import DiacvizError
 from diacviz.evaluation import HintCurves, evaluate_model, hint_curves, inject_hints
 from diacviz.script import strip_marks
 
 # Some marks are wrong on purpose, so that any model has errors for the hints to cover.
 GOLD = "ذَهَبُ الْوَلَدِ إِلَى الْبَيْتُ،  ثُمَّ قَرَأَ PDF (رَقْمَ 3) 😀\nوَكَتُبَ جون دَرْسًا."
-
-
-@pytest.fixture(scope="module")
-def d3():
-    return diacviz.load("d3")
 
 
 def letters(passage):
@@ -79,11 +73,8 @@ def test_a_curve_is_the_slider_over_five_seeds(d3):
 
 
 @pytest.mark.parametrize("gap", ["\n", " "])
-def test_a_long_text_is_sampled_the_same_way_each_time(gap):
-    first, second = (
-        hint_curves(diacviz.load("d2"), f"ذَهَبُ الْوَلَدُ{gap}" * 2000, rates=[0], sample_words=300)
-        for _ in range(2)
-    )
+def test_a_long_text_is_sampled_the_same_way_each_time(d2, gap):
+    first, second = (hint_curves(d2, f"ذَهَبُ الْوَلَدُ{gap}" * 2000, rates=[0], sample_words=300) for _ in range(2))
     assert 300 <= first.words <= 800
     assert first == second
     assert first.routes == ("encoder",)

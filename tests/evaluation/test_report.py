@@ -3,7 +3,6 @@ import json
 import numpy as np
 import pytest
 
-import diacviz
 from diacviz.errors import DiacvizError
 from diacviz.evaluation import Evaluation, WordErrors, evaluate, evaluate_model
 from diacviz.script import strip_marks
@@ -78,11 +77,11 @@ def test_it_survives_json_without_its_sentences(result):
 
 
 @pytest.mark.parametrize(("style", "scoring"), [("modern", "one-convention"), ("tashkeela", "published")])
-def test_a_model_gets_the_score_of_its_output_for_the_bare_text(style, scoring):
-    model, gold = diacviz.load("d2"), PREDICTED  # Wrong marks, which the model cannot know unless they leak.
-    direct = evaluate_model(model, gold, style=style)
-    output = model.diacritize(strip_marks(gold), style=style)
+def test_a_model_gets_the_score_of_its_output_for_the_bare_text(d2, style, scoring):
+    gold = PREDICTED  # Wrong marks, which the model cannot know unless they leak.
+    direct = evaluate_model(d2, gold, style=style)
+    output = d2.diacritize(strip_marks(gold), style=style)
     assert direct.scoring == scoring
     assert direct.scores == evaluate(gold, output, scoring=scoring).scores
     assert direct.der > 0
-    assert direct.sha256 == model.info.sha256
+    assert direct.sha256 == d2.info.sha256

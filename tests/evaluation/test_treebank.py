@@ -3,7 +3,6 @@ import bz2
 import numpy as np
 import pytest
 
-import diacviz
 from diacviz.errors import DiacvizError
 from diacviz.evaluation.treebank import (
     NOT_A_WORD,
@@ -67,10 +66,10 @@ def test_the_measure_and_its_baseline(read):
     assert (score.attention, score.previous_word, score.punctuation) == (75, 50, 25)
 
 
-def test_a_model_is_measured_by_the_attention_that_its_analysis_shows(read):
-    model, treebank = diacviz.load("d2"), read(f"{SENTENCE}\n{SENTENCE}")
-    shown = model.analyze(treebank.document.text).attention.argmax(axis=1)
-    assert governor_score(model, treebank) == score_attention(treebank, shown)
+def test_a_model_is_measured_by_the_attention_that_its_analysis_shows(d2, read):
+    treebank = read(f"{SENTENCE}\n{SENTENCE}")
+    shown = d2.analyze(treebank.document.text).attention.argmax(axis=1)
+    assert governor_score(d2, treebank) == score_attention(treebank, shown)
 
 
 def test_splits_share_no_document_and_lose_none(read):

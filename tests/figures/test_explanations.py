@@ -7,11 +7,6 @@ from diacviz.errors import DiacvizError
 from diacviz.script import strip_marks
 
 
-@pytest.fixture(scope="module")
-def d2():
-    return diacviz.load("d2")
-
-
 def test_repeated_words_have_their_own_columns_and_only_the_own_word_is_masked(d2):
     analysis = d2.analyze("قال من قال من")
     chart = figures.attention(analysis)

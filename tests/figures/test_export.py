@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import shutil
+import subprocess
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -10,7 +11,6 @@ import pytest
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-import diacviz
 from diacviz import figures
 from diacviz.errors import DiacvizError
 from diacviz.evaluation import evaluate, load_benchmark
@@ -22,17 +22,16 @@ MARKUP = ["<img src=x onerror=alert(1)>", "$\\x$ ${1+1}", "</script>'--> {{x}}",
 
 
 @pytest.fixture(scope="module")
-def charts():
-    model = diacviz.load("d2")
-    analysis = model.analyze("قال من قال من")
+def charts(d2):
+    analysis = d2.analyze("قال من قال من")
     attention = figures.attention(analysis)
     return {
         "attention": attention,
         "markup": replace(
             attention, columns=MARKUP, sentence=" ".join(MARKUP) + " \0\x1b 😀 مرحبا", model=MARKUP[0]
         ),
-        "empty": figures.attention(model.analyze("")),
-        "bars": figures.letter_occlusion(model, analysis, 4),
+        "empty": figures.attention(d2.analyze("")),
+        "bars": figures.letter_occlusion(d2, analysis, 4),
         "confusion": figures.confusion(evaluate("قَلَمُ", "قَلَمَ"), "endings", language="ar"),
         "curves": figures.hint_curves(load_benchmark("d2").curves, "own", rate=40),
     }
@@ -66,6 +65,20 @@ def test_a_pdf_has_a_page_for_each_figure_and_embeds_its_font(charts):
     assert b"/Count 2" in pdf
     assert b"Amiri" in pdf
     assert b"/FontFile2" in pdf
+
+
+def test_arabic_stands_in_a_pdf_where_it_does_in_a_png(charts):
+    if not shutil.which("pdftoppm"):
+        pytest.skip("needs pdftoppm")
+    chart = replace(charts["empty"], sentence="أَعْلَنَتْ عَنِ افْتِتَاحِ ثَلَاثَةِ مُسْتَشْفَيَاتٍ جَدِيدَةٍ", notes=())
+    page = subprocess.check_output(["pdftoppm", "-r", "300", "-png", "-"], input=figures.render(chart, "pdf"))
+
+    def word_widths(png):
+        ink = np.array(Image.open(io.BytesIO(png)).convert("L")) < 128
+        columns = ink[len(ink) // 2 :].any(axis=0).nonzero()[0]
+        return np.diff(columns[1:][np.diff(columns) > 14])
+
+    assert word_widths(page) == pytest.approx(word_widths(figures.render(chart, "png")), abs=4)
 
 
 def test_tables_keep_masked_cells_apart_from_zeros_and_run_no_formulas(charts):
@@ -106,10 +119,10 @@ def test_long_labels_are_never_cut_between_a_letter_and_its_marks():
     assert wrapped("عَلَّمَ عَلَّمَ عَلَّمَ", 7) == ["عَلَّمَ عَلَّمَ", "عَلَّمَ"]
 
 
-def test_what_cannot_be_drawn_is_refused(charts, tmp_path):
+def test_what_cannot_be_drawn_is_refused(d2, charts, tmp_path):
     with pytest.raises(DiacvizError, match=r"\.svg"):
         figures.save(charts["attention"], tmp_path / "figure.jpg")
     with pytest.raises(DiacvizError, match="2 figures"):
         figures.render([charts["attention"]] * 2, "png")
-    with pytest.raises(DiacvizError, match="at most 800"):
-        figures.render(figures.attention(diacviz.load("d2").analyze("ب" * 900)), "png")
+    with pytest.raises(DiacvizError, match="at most 640"):
+        figures.render(figures.attention(d2.analyze("ب" * 900)), "png")

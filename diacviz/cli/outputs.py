@@ -1,5 +1,6 @@
-"""How the commands write figures."""
+"""How `evaluate` and `explain` write their reports and figures."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -7,6 +8,12 @@ from diacviz.errors import DiacvizError
 from diacviz.figures import Chart, render
 from diacviz.figures.export import format_of
 from diacviz.formats.output import atomic_output
+
+
+def write_report(text: str) -> None:
+    """In UTF-8, since the locale's encoding may have no Arabic."""
+    sys.stdout.buffer.write(f"{text}\n".encode(errors="replace"))
+    sys.stdout.buffer.flush()
 
 
 def check_target(path: Path, inputs: Iterable[Path | None] = ()) -> str:
