@@ -1,5 +1,6 @@
 """Restores the vowel marks of Arabic text, and shows why it chose each one."""
 
+import os
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Unpack, overload
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
     from diacviz.inference.loading import load
     from diacviz.inference.options import OptionArguments
     from diacviz.inference.word_list import WordList
+
+# onnxruntime reports to its maker unless this is set before it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __version__ = "0.1.0"
 __all__ = [

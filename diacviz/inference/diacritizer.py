@@ -86,8 +86,8 @@ class Diacritizer:
     def occlusion(self, analysis: Analysis, words: range) -> np.ndarray:
         """The probability of each letter's class when each word is hidden.
 
-        The shape is ``[the letters of these words, words]``, with NaN for a letter's own word, and for
-        words outside its window.
+        The shape is ``[the letters of these words, words]``, with NaN for a letter's own word and
+        for words outside its window.
         """
         if not isinstance(self.predictor, WindowPredictor):
             raise DiacvizError(f"The model {self.info.name} has no word vectors to hide.")

@@ -38,11 +38,10 @@ _LOOK_ALIKES = {
     "ي": "یېےۓ",
 }
 _READ_AS = {variant: letter for letter, variants in _LOOK_ALIKES.items() for variant in variants}
-_BY_NAME = {unicodedata.name(letter): letter for letter in LETTERS}
+_BY_NAME = {unicodedata.name(char): _READ_AS.get(char, char) for char in [*LETTERS, *_READ_AS]}
 
 
 def nearest_letter(char: str) -> str:
     """The known letter that a letter of the Arabic script is read as; beh stands in for peh and the like."""
-    if char in LETTERS:
-        return char
-    return _READ_AS.get(char) or _BY_NAME.get(unicodedata.name(char).partition(" WITH ")[0], "ب")
+    name = unicodedata.name(char)
+    return _BY_NAME.get(name) or _BY_NAME.get(name.partition(" WITH ")[0], "ب")
