@@ -13,9 +13,33 @@ from diacviz.script.letters import LETTERS
 from diacviz.script.marks import CLASS_COUNT, SHADDA
 
 _ABSENT = -30.0
-"""The score of a class that the training text lacks. It is finite, so that a typed mark can still force it."""
+"""The score of a class that the training text lacks. It is finite, so that a typed mark can force it."""
 _ANALOGY_DROPOUT = 0.1
 """The share of words that are trained without analogies, as some new words have none."""
+
+
+class Crf(nn.Module):
+    """The CRF as training needs it. ``models.crf`` decodes."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.transitions = nn.Parameter(torch.zeros(CLASS_COUNT, CLASS_COUNT))
+
+    def forward(self, emissions: Tensor, labels: Tensor, temperature: float = 1.0) -> Tensor:
+        """``[words]``, the negative log likelihood of each word's labels.
+
+        Args:
+            emissions: ``[steps, words, classes]``
+            labels: ``[steps, words]``
+        """
+        emissions, transitions = emissions / temperature, self.transitions / temperature
+        path = emissions.gather(2, labels[..., None]).sum((0, 2)) + transitions[labels[:-1], labels[1:]].sum(
+            0
+        )
+        total = emissions[0]
+        for step in emissions[1:]:
+            total = (total[:, :, None] + transitions).logsumexp(1) + step
+        return total.logsumexp(1) - path
 
 
 class BilstmCrf(nn.Module):
@@ -33,7 +57,7 @@ class BilstmCrf(nn.Module):
             config.letter_width, config.hidden, config.layers, vertical_dropout=config.dropout
         )
         self.classifier = nn.Linear(2 * config.hidden, CLASS_COUNT)
-        self.transitions = nn.Parameter(torch.zeros(CLASS_COUNT, CLASS_COUNT))
+        self.crf = Crf()
         if config.analogies:
             self.analogy = nn.Linear(len(ANALOGY_SIZES) * CLASS_COUNT, config.letter_width)
             self.analogy_vote = nn.Linear(len(ANALOGY_SIZES) * CLASS_COUNT, CLASS_COUNT)
@@ -62,15 +86,6 @@ class BilstmCrf(nn.Module):
 
     def _drop(self, values: Tensor) -> Tensor:
         return functional.dropout(values, self.config.dropout, self.training)
-
-
-def negative_log_likelihood(emissions: Tensor, transitions: Tensor, labels: Tensor) -> Tensor:
-    """``[words]``, from ``emissions`` as above and ``labels``, ``[steps, words]``."""
-    path = emissions.gather(2, labels[..., None]).sum((0, 2)) + transitions[labels[:-1], labels[1:]].sum(0)
-    total = emissions[0]
-    for step in emissions[1:]:
-        total = (total[:, :, None] + transitions).logsumexp(1) + step
-    return total.logsumexp(1) - path
 
 
 def export_graph(network: BilstmCrf, samples: list[tuple[Tensor, ...]]) -> bytes:

@@ -18,7 +18,7 @@ def viterbi(emissions: np.ndarray, transitions: np.ndarray) -> np.ndarray:
 
 
 def marginals(emissions: np.ndarray, transitions: np.ndarray) -> np.ndarray:
-    """``[steps, words, classes]``, each class's probability over all paths, by the forward-backward algorithm."""
+    """``[steps, words, classes]``, each class's probability over all paths (forward-backward)."""
     weights = np.exp(emissions - emissions.max(-1, keepdims=True), dtype=np.float64)
     moves = np.exp(transitions, dtype=np.float64)
     forward, backward = weights.copy(), np.ones_like(weights)

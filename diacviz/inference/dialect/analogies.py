@@ -1,6 +1,6 @@
 """How the runs of letters in a word are marked in other words.
 
-A new word is mostly a known stem with other affixes, and a small network recalls stems less well than an index.
+A new word is mostly a known stem with other affixes, and an index recalls stems better than a small network.
 """
 
 import numpy as np
@@ -19,7 +19,7 @@ _SMOOTHING = 0.5
 
 
 class Analogies:
-    """A suffix array over the lexicon. The places of a run are a slice of it, so running totals count them."""
+    """A suffix array over the lexicon. A run's places are a slice of it, so running totals count them."""
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
@@ -74,7 +74,7 @@ def _letter_places(sizes: np.ndarray) -> np.ndarray:
 
 
 def _keys(letters: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """For each symbol, the longest run that starts there, packed into an integer that sorts as the run does."""
+    """For each symbol, the longest run that starts there, as an integer that sorts as the run does."""
     edges = bounds(sizes + 2)
     symbols = np.full(edges[-1] + _LONGEST, _END, np.int64)
     symbols[edges[:-1]] = _START

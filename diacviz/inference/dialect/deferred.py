@@ -9,7 +9,7 @@ from diacviz.inference.prediction import Prediction
 
 
 class DeferredPrediction(Prediction):
-    """Labels need the network only for new words, and scores need it for all. Plain marking reads no scores."""
+    """Labels need the network only for new words, and scores need it for all. Plain marking reads none."""
 
     _scores: Callable[[], np.ndarray]
     _own: Callable[[], np.ndarray]

@@ -20,7 +20,7 @@ _AFFIX_SHARE = 0.5
 class Evidence:
     """
     Attributes:
-        features: words, and for the words that are not listed, starts such as ``كيت-`` and ends such as ``-هاش``.
+        features: words, and for unlisted words, starts such as ``كيت-`` and ends such as ``-هاش``.
         scores: ``[features, dialects]``, the log of how much commoner each is there than in other Arabic.
     """
 

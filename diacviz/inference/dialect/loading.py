@@ -26,7 +26,7 @@ def predictors_by_dialect(
     checkpoint: Checkpoint, device: str, use_graphs: bool
 ) -> dict[str, DialectPredictor]:
     network = _onnx_network(checkpoint) if use_graphs else _torch_network(checkpoint, device)
-    transitions = checkpoint.tensors["weights/transitions"]
+    transitions = checkpoint.tensors["weights/crf.transitions"]
     return {
         dialect: DialectPredictor(checkpoint.config, network, transitions, dialect, table)
         for dialect, table in read_tables(checkpoint).items()

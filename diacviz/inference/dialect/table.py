@@ -69,7 +69,7 @@ class Table:
 
     @cached_property
     def _traits(self) -> np.ndarray:
-        """``[forms, 2]``, hashes. Before teh marbuta only the ending is a pattern: it shows a construct state."""
+        """``[forms, 2]``, hashes. With teh marbuta the pattern is the ending: construct state or not."""
         lexicon, sizes = self.lexicon, self.lexicon.form_sizes
         from_end = -spans(1 - sizes, sizes)
         is_feminine = lexicon.letters[lexicon.word_letters[1:] - 1][lexicon.form_word] == TEH_MARBUTA

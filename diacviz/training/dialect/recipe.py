@@ -11,7 +11,7 @@ class Split(Table):
     folds: int = Field(5, ge=2)
     # The fold that is kept from the model. Unset, all text is used.
     test_fold: int | None = Field(None, ge=0)
-    # One passage in this many, of those that are not for testing, stops the training and sets the temperature.
+    # One passage in this many, of those not for testing, is for early stopping and the temperature.
     validation_one_in: int = Field(20, ge=2)
 
     @model_validator(mode="after")

@@ -15,7 +15,7 @@ from diacviz.errors import DiacvizError
 from diacviz.inference.dialect.analogies import Analogies
 from diacviz.inference.dialect.lexicon import UNKNOWN_WORD, Lexicon
 from diacviz.inference.dialect.table import pack_table
-from diacviz.models.bilstm_crf import BilstmCrf, export_graph, negative_log_likelihood
+from diacviz.models.bilstm_crf import BilstmCrf, export_graph
 from diacviz.models.checkpoint import pack_tensors, write_checkpoint
 from diacviz.models.config import BilstmCrfConfig
 from diacviz.models.crf import viterbi
@@ -93,23 +93,20 @@ class DialectTask:
     def loss(self, item: Any, rng: np.random.Generator, position: Position) -> tuple[Tensor, int]:
         index, chosen = item
         forms = self.training[index].pick(chosen, self.device)
-        losses = negative_log_likelihood(self.network(*forms.inputs), self.network.transitions, forms.labels)
+        losses = self.network.crf(self.network(*forms.inputs), forms.labels)
         weights = forms.counts[0].pow(self.recipe.frequency_power) / self._mean_weight
         # Not a mean, or the few words of a rare length would count as much as a full batch.
         return (losses * weights).sum() / self.recipe.batch_letters, len(chosen)
 
     def validate(self) -> dict[str, float]:
         """The network's word error rate on new words, which are the ones that it is for."""
-        transitions = self.network.transitions
+        crf = self.network.crf
         wrong, surprise = 0.0, np.zeros(len(_TEMPERATURES))
         for forms in (forms.pick(slice(None), self.device) for forms in self.validation):
             emissions = self.network(*forms.inputs)
-            path = viterbi(emissions.cpu().numpy(), transitions.detach().cpu().numpy())
+            path = viterbi(emissions.cpu().numpy(), crf.transitions.detach().cpu().numpy())
             wrong += float((path != forms.labels.cpu().numpy()).any(0) @ forms.counts[0].cpu().numpy())
-            surprise += [
-                negative_log_likelihood(emissions / heat, transitions / heat, forms.labels).sum().item()
-                for heat in _TEMPERATURES
-            ]
+            surprise += [crf(emissions, forms.labels, heat).sum().item() for heat in _TEMPERATURES]
         self._temperature = _TEMPERATURES[surprise.argmin()]
         words = sum(forms.counts.sum().item() for forms in self.validation)
         return {"loss": 100 * wrong / words, "temperature": self._temperature}
