@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from diacviz.figures.palette import Scale
+from diacviz.figures.typography import drawable
 
 
 def plain_values(values: np.ndarray) -> list[float | None]:
@@ -33,7 +34,7 @@ class Chart:
 
     @property
     def heading(self) -> str:
-        return f"{self.title} · {self.model}" + (f" ({self.sha256[:8]})" if self.sha256 else "")
+        return drawable(f"{self.title} · {self.model}") + (f" ({self.sha256[:8]})" if self.sha256 else "")
 
     def to_dict(self) -> dict[str, Any]:
         return {"kind": type(self).__name__.lower(), **asdict(self)}

@@ -52,6 +52,11 @@ def test_every_kind_of_figure_names_its_model_and_has_no_markup_from_the_text(ch
     assert "<" not in figures.to_plotly(chart).layout.title.text
 
 
+def test_a_file_name_with_control_characters_still_gives_valid_svg(charts):
+    svg = ElementTree.fromstring(figures.render(replace(charts["empty"], model="a\x1b\udcffb"), "svg"))
+    assert "ab" in svg.findtext("{*}title")
+
+
 def test_the_first_word_is_at_the_right_in_print(charts):
     pixels = np.array(Image.open(io.BytesIO(figures.render(charts["attention"], "png"))).convert("RGB"))
     is_masked = (pixels == list(bytes.fromhex(MASKED[1:]))).all(axis=2)
