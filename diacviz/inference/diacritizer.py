@@ -56,7 +56,8 @@ class Diacritizer:
         chosen = Options(**options)
         if isinstance(text, str):
             return self._mark(text, chosen)
-        texts = [_checked(item) for item in (text if isinstance(text, Iterable) else [text])]
+        is_many = isinstance(text, Iterable) and not isinstance(text, bytes)
+        texts = [_checked(item) for item in (text if is_many else [text])]
         lines = iter(self._mark("\n".join(texts), chosen).split("\n"))
         return ["\n".join(islice(lines, item.count("\n") + 1)) for item in texts]
 
@@ -97,7 +98,7 @@ class Diacritizer:
         return hidden[np.arange(len(hidden)), :, columns.predicted[letters]]
 
     def readings(self, analysis: Analysis, word: int) -> list[Reading]:
-        """A word's likeliest readings. Unlike ``Word.alternatives``, each is one that the model would write."""
+        """A word's likeliest readings. Unlike ``Word.alternatives``, each letter follows from the last."""
         return likely_readings(self.predictor, analysis, word)
 
     def _mark(self, text: str, options: Options) -> str:

@@ -103,7 +103,9 @@ class WindowPredictor:
         has_decoder = isinstance(self._config, D3Config)
         # A decoder and the Flat model read across words; D2 needs the margins' words, but not their letters.
         skips_margins = type(self._config) is D2Config
-        for group in group_by_length(lengths, sizes.token_padding, sizes.tokens):
+        # Text without spaces has far longer tokens than prose, and a batch's memory goes by its letters.
+        most_tokens = sizes.tokens * min(1, 6 * len(document.token_sizes) / len(document.letters))
+        for group in group_by_length(lengths, sizes.token_padding, most_tokens):
             tokens, window = spans(windows.start[group], lengths[group]), group.repeat(lengths[group])
             token_sizes = document.token_sizes[tokens]
             letters = spans(document.token_letters[tokens], token_sizes)
