@@ -10,8 +10,10 @@ from diacviz.cli.options import Device, Encoding
 
 def train(
     recipe: Annotated[Path, typer.Argument(help="A TOML recipe.", show_default=False)],
-    data: Annotated[Path, typer.Option(metavar="DIR", help="The folder that holds the recipe's text files.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the model, the log and the state go.")],
+    data: Annotated[
+        Path, typer.Option(metavar="DIR", help="The folder with the recipe's text files.")
+    ] = Path(),
     start: Annotated[
         str | None, typer.Option(metavar="NAME", help="A model to go on from, in place of the recipe's.")
     ] = None,

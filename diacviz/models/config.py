@@ -72,6 +72,15 @@ class D3Config(D2Config):
 
 
 @dataclass(frozen=True)
+class FlatConfig(D2Config):
+    """The word encoder's and the character encoder's layers in one stack, with none of D2's additions."""
+
+    attention_width: int = 0
+    encoder_hints: bool = False
+    styles: bool = False
+
+
+@dataclass(frozen=True)
 class BilstmCrfConfig:
     """The character-level network for dialects (Abdelali et al. 2018).
 
@@ -94,4 +103,4 @@ class BilstmCrfConfig:
     temperature: float = 1.0
 
 
-CONFIGS: dict[str, type] = {"d2": D2Config, "d3": D3Config, "bilstm_crf": BilstmCrfConfig}
+CONFIGS: dict[str, type] = {"d2": D2Config, "d3": D3Config, "flat": FlatConfig, "bilstm_crf": BilstmCrfConfig}

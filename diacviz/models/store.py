@@ -12,10 +12,11 @@ from diacviz.models.bilstm_crf import BilstmCrf
 from diacviz.models.checkpoint import Checkpoint, pack_tensors, write_checkpoint
 from diacviz.models.d2 import D2
 from diacviz.models.d3 import D3
+from diacviz.models.flat import Flat
 from diacviz.models.graphs import export_graphs
 from diacviz.models.network import Network
 
-NETWORKS: dict[str, Callable[[Any], Any]] = {"d2": D2, "d3": D3, "bilstm_crf": BilstmCrf}
+NETWORKS: dict[str, Callable[[Any], Any]] = {"d2": D2, "d3": D3, "flat": Flat, "bilstm_crf": BilstmCrf}
 
 
 def load_network(checkpoint: Checkpoint) -> Any:

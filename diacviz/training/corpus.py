@@ -14,7 +14,7 @@ from safetensors.numpy import load_file, save_file
 from diacviz.models.config import STANDARD_CLASSES
 from diacviz.script import parse
 from diacviz.script.conventions import Link, standard_word, with_article_sukun, with_helping_vowel
-from diacviz.script.marks import UNKNOWN
+from diacviz.script.marks import SHADDA, UNKNOWN
 from diacviz.script.ragged import bounds, owners, spans
 
 CACHE_VERSION = 1
@@ -47,17 +47,33 @@ class Corpus:
     def line_bounds(self) -> np.ndarray:
         return bounds(self.line_size)
 
-    def forms_where(self, test: Callable[[str], object]) -> np.ndarray:
-        """``[forms]``, whether a form's spelling passes the test."""
-        return np.array([bool(test(spelling)) for spelling in self.spellings], bool)[self.form_spelling]
+    @cached_property
+    def form_is_marked(self) -> np.ndarray:
+        return self.form_totals(self.labels[Link.PLAIN] != UNKNOWN) > 0
+
+    @cached_property
+    def has_lone_shadda(self) -> np.ndarray:
+        """``[letters of all forms]``, where the source wrote a shadda and left its vowel out."""
+        return (self.labels[AS_WRITTEN] == SHADDA) & (self.labels[Link.PLAIN] == UNKNOWN)
+
+    def form_totals(self, letter_values: np.ndarray) -> np.ndarray:
+        return np.diff(bounds(letter_values)[self.form_bounds])
+
+    def by_form(self, describe: Callable[[str], int]) -> np.ndarray:
+        """``[forms]``, a function of each form's spelling."""
+        return np.array(list(map(describe, self.spellings)))[self.form_spelling]
 
     def line_totals(self, form_values: np.ndarray) -> np.ndarray:
         """``[lines]``, the sum over each line's tokens of a value for each form."""
-        return np.diff(bounds(form_values[self.tokens])[self.line_bounds])
+        totals, filled = np.zeros(len(self.line_size), np.result_type(form_values, int)), self.line_size > 0
+        totals[filled] = np.add.reduceat(
+            form_values[self.tokens], self.line_bounds[:-1][filled], dtype=totals.dtype
+        )
+        return totals
 
     def marked_share(self) -> np.ndarray:
         """``[lines]``, the share of letters whose mark is known."""
-        known = np.diff(bounds(self.labels[Link.PLAIN] != UNKNOWN)[self.form_bounds])
+        known = self.form_totals(self.labels[Link.PLAIN] != UNKNOWN)
         return self.line_totals(known) / self.line_totals(self.form_size).clip(min=1)
 
     def keeping(self, kept_forms: np.ndarray) -> "Corpus":

@@ -1,16 +1,22 @@
 """A recipe's text: which lines are trained on, and which are held out."""
 
-from collections.abc import Sequence
+import hashlib
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
 
 import numpy as np
 
 from diacviz.errors import DiacvizError
+from diacviz.inference.loading import load
 from diacviz.training.corpus import Corpus, cached_corpus, join_corpora
 from diacviz.training.files import Files
+from diacviz.training.lexicon import Lexicon
 from diacviz.training.overlap import overlapping_lines
 from diacviz.training.progress import console
 from diacviz.training.recipe import Recipe, Source, Teacher
+from diacviz.training.teacher import marked_lines
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,20 +34,54 @@ class Dataset:
     training: list[tuple[Source, np.ndarray]]
     validation: dict[str, tuple[str, np.ndarray]]
     clean: np.ndarray
+    treebank: Path | None
     digest: str
 
 
-def load_dataset(recipe: Recipe, files: Files) -> Dataset:
-    digests = []
+class _Reader:
+    """Reads through the cache, and notes the digest of all that it reads."""
 
-    def read(patterns: Sequence[str], teacher: Teacher | None = None) -> Corpus:
-        paths = files.find(patterns)
-        digests.append(files.digest(paths))
-        return cached_corpus(files.cache, digests[-1], lambda: files.lines(paths))
+    def __init__(self, files: Files, device: str) -> None:
+        self.files, self.device = files, device
+        self.digests: list[str] = []
 
-    learned = [read(source.files, source.teacher) for source in recipe.sources.values()]
-    learned.append(read(recipe.vectors.files))
-    evaluated = [read(validation.files) for validation in recipe.validation.values()] + [read(recipe.exclude)]
+    def read(self, patterns: Sequence[str]) -> Corpus:
+        paths = self.files.find(patterns)
+        return self._cached(self.files.digest(paths), lambda: self.files.lines(paths))
+
+    def taught(self, source: Source, teacher: Teacher, marked: list[Corpus]) -> Corpus:
+        paths, model = self.files.find(source.files), load(teacher.model, self.device)
+        attested = [hashlib.sha256(corpus.labels).hexdigest() for corpus in marked if teacher.lexicon]
+
+        def lines() -> Iterable[str]:
+            console.print(f"Marking {', '.join(source.files)} with {teacher.model}")
+            lexicon = Lexicon(marked) if teacher.lexicon else None
+            taken = islice(self.files.lines(paths), 0, None, teacher.every)
+            return marked_lines(taken, model, lexicon, source.main_style, teacher.min_confidence)
+
+        details = (model.info.sha256, source.main_style, teacher.min_confidence, teacher.every, attested)
+        return self._cached(self.files.digest(paths, *details), lines)
+
+    def _cached(self, digest: str, lines: Callable[[], Iterable[str]]) -> Corpus:
+        self.digests.append(digest)
+        return cached_corpus(self.files.cache, digest, lines)
+
+
+def load_dataset(recipe: Recipe, files: Files, device: str) -> Dataset:
+    reader = _Reader(files, device)
+    marked_sources = {
+        name: reader.read(source.files) for name, source in recipe.sources.items() if not source.teacher
+    }
+    learned = [
+        reader.taught(source, source.teacher, list(marked_sources.values()))
+        if source.teacher
+        else marked_sources[name]
+        for name, source in recipe.sources.items()
+    ]
+    learned.append(reader.read(recipe.vectors.files))
+    evaluated = [reader.read(table.files) for table in recipe.validation.values()] + [
+        reader.read(recipe.exclude)
+    ]
     corpus, part = join_corpora(learned + evaluated)
     marked = corpus.marked_share()
 
@@ -58,7 +98,7 @@ def load_dataset(recipe: Recipe, files: Files) -> Dataset:
         if source.holdout:
             held = usable.nonzero()[0][:: round(1 / source.holdout)]
             is_evaluation[held] = True
-            validation[f"{name} holdout"] = (max(source.style, key=source.style.__getitem__), held)
+            validation[f"{name} holdout"] = (source.main_style, held)
     overlaps = overlapping_lines(corpus, is_evaluation)
 
     training = []
@@ -76,4 +116,5 @@ def load_dataset(recipe: Recipe, files: Files) -> Dataset:
     for name, (_, lines) in validation.items():
         if not len(lines):
             raise DiacvizError(f"The validation set '{name}' has no marked Arabic text.")
-    return Dataset(corpus, training, validation, (~overlaps).nonzero()[0], "".join(digests))
+    treebank = files.find([recipe.attention.treebank])[0] if recipe.attention else None
+    return Dataset(corpus, training, validation, (~overlaps).nonzero()[0], treebank, "".join(reader.digests))

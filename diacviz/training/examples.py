@@ -1,5 +1,6 @@
-"""Windows to what the network reads, with the labels that it should give."""
+"""Windows to what the network reads, with the targets that it should meet."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -8,61 +9,52 @@ from diacviz.models.batch import Batch, make_batch
 from diacviz.models.subwords import Bags, Subwords
 from diacviz.script import parse
 from diacviz.script.conventions import Link, link_of
-from diacviz.script.marks import STYLES, UNKNOWN
+from diacviz.script.marks import SHADDA, STYLES, UNKNOWN
 from diacviz.script.ragged import owners, spans
 from diacviz.training.corpus import AS_WRITTEN, Corpus
 from diacviz.training.noise import CARELESS_LEVELS, careless, careless_levels, sample_hints
 from diacviz.training.recipe import Noise
+from diacviz.training.targets import DOUBLED, SINGLE, whole_classes
 from diacviz.training.windows import UNSURE_EDGE
+
+# The letters whose vowels may depend on the word's case: the last, or a pronoun and the one before it.
+_ENDING = re.compile("(?:(?<=..).(?:ه|ها|هما|هم|هن|ك|كما|كم|نا)|.)$")
 
 
 class Example(NamedTuple):
-    """``labels`` and ``word`` have an entry for each letter; ``word`` numbers the tokens of the batch."""
+    """``targets`` and ``word`` have an entry for each letter; ``word`` numbers the tokens of the batch."""
 
     batch: Batch
     bags: Bags
-    labels: np.ndarray
+    targets: np.ndarray
     word: np.ndarray
 
 
 class Examples:
-    def __init__(self, corpus: Corpus, tokens: np.ndarray, subwords: Subwords, whole_windows: bool) -> None:
-        """Unless ``whole_windows``, words with nothing to teach are only context, and their letters cost nothing."""
-        self.corpus, self.tokens, self.subwords, self.whole_windows = corpus, tokens, subwords, whole_windows
-        self.link = np.array([link_of(word) for word in corpus.spellings], np.int8)[corpus.form_spelling]
+    """Unless ``whole_windows``, a word with nothing to teach is only context, and its letters are skipped."""
 
-    def make(self, windows: np.ndarray, noise: Noise, rng: np.random.Generator) -> Example | None:
+    def __init__(self, corpus: Corpus, subwords: Subwords, whole_windows: bool) -> None:
+        self.corpus, self.subwords, self.whole_windows = corpus, subwords, whole_windows
+        self.link = corpus.by_form(link_of)
+        self.ending_size = corpus.by_form(lambda word: len(_ENDING.findall(word)[0]))
+
+    def make(
+        self, tokens: np.ndarray, windows: np.ndarray, noise: Noise, rng: np.random.Generator
+    ) -> Example | None:
         """The windows must have one length. None if they have no letter to learn from."""
-        width = windows["length"][0]
-        forms = self.tokens[windows["start"][:, None] + np.arange(width)]
+        forms = tokens[windows["start"][:, None] + np.arange(windows["length"][0])]
         keeps_habits = windows["style"] == STYLES.index("tashkeela")
         sizes = self.corpus.form_size[forms]
-        word = owners(sizes.ravel())
-
-        following = np.pad(self.link[forms[:, 1:]], ((0, 0), (0, 1)), constant_values=Link.PLAIN)
-        row = np.where(keeps_habits[:, None], AS_WRITTEN, following).ravel()[word]
-        labels = self.corpus.labels[row, spans(self.corpus.form_bounds[forms.ravel()], sizes.ravel())]
-        first, stop = UNSURE_EDGE * windows["cut_start"], width - UNSURE_EDGE * windows["cut_end"]
-        window, place = np.divmod(word, width)
-        labels[(place < first[window]) | (place >= stop[window])] = UNKNOWN
-        if (labels == UNKNOWN).all():
+        word, targets = owners(sizes.ravel()), self._targets(forms, windows, keeps_habits)
+        teaches = np.bincount(word[targets != UNKNOWN], minlength=sizes.size) > 0
+        if not teaches.any():
             return None
         if not self.whole_windows:
-            teaches = np.bincount(word[labels != UNKNOWN], minlength=sizes.size) > 0
-            labels, word, sizes = (
-                labels[teaches[word]],
-                word[teaches[word]],
-                sizes * teaches.reshape(sizes.shape),
-            )
+            word, targets = word[teaches[word]], targets[teaches[word]]
+            sizes = sizes * teaches.reshape(sizes.shape)
 
-        levels = careless_levels(noise.careless_spelling * ~keeps_habits, width, rng)
-        keys, spelling = np.unique(
-            (self.corpus.form_spelling[forms] * CARELESS_LEVELS + levels).ravel(), return_inverse=True
-        )
-        spellings = [
-            careless(self.corpus.spellings[key // CARELESS_LEVELS], key % CARELESS_LEVELS)
-            for key in keys.tolist()
-        ]
+        levels = careless_levels(noise.careless_spelling * ~keeps_habits, forms.shape[1], rng)
+        spellings, spelling = self._spell(forms.ravel(), levels.ravel())
         spelt = parse("\n".join(spellings))
         batch = make_batch(
             windows["length"],
@@ -70,7 +62,31 @@ class Examples:
             spelling,
             sizes.ravel(),
             spelt.letters[spans(spelt.token_letters[spelling], sizes.ravel())],
-            sample_hints(labels, sizes, noise.hints, rng),
+            sample_hints(whole_classes(targets), sizes, noise.hints, rng),
             hidden=(rng.random(forms.shape) < windows["hidden"][:, None]).ravel(),
         )
-        return Example(batch, self.subwords.bags(spellings), labels.astype(np.int64), word)
+        return Example(batch, self.subwords.bags(spellings), targets, word)
+
+    def _targets(self, forms: np.ndarray, windows: np.ndarray, keeps_habits: np.ndarray) -> np.ndarray:
+        corpus, width = self.corpus, forms.shape[1]
+        sizes = corpus.form_size[forms.ravel()]
+        word, letters = owners(sizes), spans(corpus.form_bounds[forms.ravel()], sizes)
+        window, place = np.divmod(word, width)
+
+        following = np.pad(self.link[forms[:, 1:]], ((0, 0), (0, 1)), constant_values=Link.PLAIN)
+        row = np.where(keeps_habits[:, None], AS_WRITTEN, following).ravel()[word]
+        targets = corpus.labels[row, letters].astype(np.int64)
+        targets[(targets == UNKNOWN) & corpus.has_lone_shadda[letters]] = DOUBLED
+
+        is_ending = -spans(1 - sizes, sizes) < self.ending_size[forms.ravel()[word]]
+        lacks_context = windows["is_list"][window] & is_ending & (targets != UNKNOWN)
+        targets[lacks_context] = np.where(targets[lacks_context] >= SHADDA, DOUBLED, SINGLE)
+        first, stop = UNSURE_EDGE * windows["cut_start"], width - UNSURE_EDGE * windows["cut_end"]
+        return np.where((place >= first[window]) & (place < stop[window]), targets, UNKNOWN)
+
+    def _spell(self, forms: np.ndarray, levels: np.ndarray) -> tuple[list[str], np.ndarray]:
+        """The distinct spellings at these levels of carelessness, and which of them each token has."""
+        keys = self.corpus.form_spelling[forms] * CARELESS_LEVELS + levels
+        distinct, spelling = np.unique(keys, return_inverse=True)
+        pairs = (divmod(key, CARELESS_LEVELS) for key in distinct.tolist())
+        return [careless(self.corpus.spellings[index], level) for index, level in pairs], spelling

@@ -7,8 +7,9 @@ import torch
 from pydantic import ValidationError
 
 from diacviz.errors import DiacvizError
+from diacviz.inference.loading import find_checkpoint
+from diacviz.inference.torch_backend import choose_device
 from diacviz.models.checkpoint import read_checkpoint
-from diacviz.resources import CHECKPOINTS
 from diacviz.training.dataset import load_dataset
 from diacviz.training.dialect.recipe import DialectRecipe
 from diacviz.training.dialect.task import DialectTask
@@ -33,7 +34,7 @@ def prepare_run(
     table = read_toml(recipe) | ({"start": start} if start else {})
     if not data.is_dir():
         raise DiacvizError(f"{data} is not a folder. --data names the folder that holds the recipe's files.")
-    device = "cpu"
+    device = str(choose_device(device))
     try:
         build = _dialect_task if table.get("architecture") == "bilstm_crf" else _marking_task
         task, settings = build(table, Files(data, recipe.parent, out / "cache", encoding), device)
@@ -52,13 +53,9 @@ def _dialect_task(table: dict[str, Any], files: Files, device: str) -> tuple[Tas
 
 def _marking_task(table: dict[str, Any], files: Files, device: str) -> tuple[Task, Settings]:
     recipe = Recipe.model_validate(table)
-    start = None
-    if recipe.start:
-        start = read_checkpoint(
-            Path(recipe.start) if "/" in recipe.start else CHECKPOINTS / f"{recipe.start}.safetensors"
-        )
+    start = read_checkpoint(find_checkpoint(recipe.start)) if recipe.start else None
     config = make_config(recipe, start)
-    dataset = load_dataset(recipe, files)
+    dataset = load_dataset(recipe, files, device)
     torch.manual_seed(recipe.training.seed)
     if start:
         network, vocabulary = continued_network(recipe, config, start)

@@ -38,7 +38,12 @@ def make_config(recipe: Recipe, start: Checkpoint | None) -> Any:
         raise DiacvizError(
             f"The recipe's [model] has no key '{unknown[0]}'. Its keys are {', '.join(known)}."
         )
-    return TypeAdapter(kind).validate_python((asdict(start.config) if start else {}) | recipe.model)
+    config = TypeAdapter(kind).validate_python((asdict(start.config) if start else {}) | recipe.model)
+    if recipe.attention and not (
+        recipe.architecture == "d2" and config.attention_width and config.punctuation
+    ):
+        raise DiacvizError("The recipe's [attention] needs a D2 that has attention and reads punctuation.")
+    return config
 
 
 def continued_network(recipe: Recipe, config: Any, start: Checkpoint) -> tuple[Network, list[str]]:

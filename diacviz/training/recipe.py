@@ -13,6 +13,7 @@ from diacviz.training.settings import Settings, Table
 Share = Annotated[float, Field(ge=0, le=1)]
 Style = Literal["modern", "classical", "tashkeela"]
 Patterns = Annotated[list[str], Field(min_length=1)]
+_NEVER_ZERO = ("_hidden", "_layers", "_ngram", "vector_width", "letter_width", "buckets", "window")
 
 
 class Teacher(Table):
@@ -21,8 +22,10 @@ class Teacher(Table):
     model: str
     # Letters that the teacher is less sure of are not learned from.
     min_confidence: Share = 0.0
-    # Only this share of the source's lines is marked and used.
-    share: Share = 1.0
+    # Only one line in this many is marked and used.
+    every: PositiveInt = 1
+    # Whether the readings found in the marked sources correct the teacher on rare words.
+    lexicon: bool = False
 
 
 class Source(Table):
@@ -31,6 +34,10 @@ class Source(Table):
     style: dict[Style, PositiveFloat] = Field(default={"modern": 1.0}, min_length=1)
     # How often a line is seen in an epoch.
     weight: float = Field(1, ge=0)
+    # Lines are drawn in proportion to their share of rare words: those seen about this often, or less.
+    rare_count: PositiveInt | None = None
+    # How often in an epoch each distinct word is also taught out of context, without its case ending.
+    word_list_passes: int = Field(0, ge=0)
     # Lines with a smaller share of letters whose mark is known are dropped.
     min_marked: Share = 0.5
     # The share of lines that is held out for validation.
@@ -40,6 +47,10 @@ class Source(Table):
     # The share of words whose vector is hidden, beyond the model's own sentence dropout.
     hidden_words: Share = 0.0
     teacher: Teacher | None = None
+
+    @property
+    def main_style(self) -> str:
+        return max(self.style, key=self.style.__getitem__)
 
     @field_validator("style", mode="before")
     @classmethod
@@ -108,6 +119,14 @@ class Recipe(Table):
     # D3's teacher forcing rises from 0 to 100% in ten steps over this many epochs.
     ramp_epochs: float = Field(0, ge=0)
 
+    @field_validator("model")
+    @classmethod
+    def _sizes_are_possible(cls, model: dict[str, Any]) -> dict[str, Any]:
+        for key, value in model.items():
+            if value < (1 if key.endswith(_NEVER_ZERO) else 0) or (key.endswith("dropout") and value >= 1):
+                raise ValueError(f"{key} cannot be {value}")
+        return model
+
     @model_validator(mode="after")
     def _can_stop_early(self) -> Self:
         validates = self.validation or any(source.holdout for source in self.sources.values())
@@ -116,8 +135,20 @@ class Recipe(Table):
         return self
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def read_toml(path: Path, extended_by: tuple[Path, ...] = ()) -> dict[str, Any]:
+    """A recipe's tables, over those of the recipe that it ``extends``."""
+    if path.resolve() in extended_by:
+        raise DiacvizError(f"{path} extends itself.")
     try:
-        return tomllib.loads(read_text(path))
+        table = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise DiacvizError(f"{path} is not valid TOML: {error}") from None
+    if "extends" not in table:
+        return table
+    return _merged(read_toml(path.parent / str(table.pop("extends")), (*extended_by, path.resolve())), table)
+
+
+def _merged(base: Any, changes: Any) -> Any:
+    if not (isinstance(base, dict) and isinstance(changes, dict)):
+        return changes
+    return base | {key: _merged(base.get(key), value) for key, value in changes.items()}

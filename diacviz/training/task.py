@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from diacviz.models.d3 import D3
 from diacviz.models.network import Network
@@ -17,10 +16,13 @@ from diacviz.models.subwords import Subwords
 from diacviz.script.marks import STYLES, UNKNOWN
 from diacviz.training.dataset import Dataset
 from diacviz.training.examples import Example, Examples
+from diacviz.training.governors import Governors, Sentences
 from diacviz.training.recipe import Noise, Recipe
+from diacviz.training.sampler import Sampler
 from diacviz.training.state import Position
+from diacviz.training.targets import total_loss, whole_classes
 from diacviz.training.validation import validate
-from diacviz.training.windows import Sampler, into_batches, sliding_windows
+from diacviz.training.windows import into_batches, sliding_windows
 
 _RAMP_STEPS = 10
 
@@ -33,40 +35,49 @@ class MarkingTask:
         self.corpus = corpus if network.config.punctuation else corpus.keeping(corpus.form_size > 0)
         self.sampler = Sampler(self.corpus, recipe.windows, recipe.noise)
         subwords = Subwords(vocabulary, network.config)
-        self.examples = Examples(self.corpus, self.sampler.tokens, subwords, recipe.architecture != "d2")
+        self.examples = Examples(self.corpus, subwords, whole_windows=recipe.architecture != "d2")
+        self.governors = Governors(dataset.treebank, network, subwords) if dataset.treebank else None
         self.epoch_batches = 0
 
-    def plan_epoch(self, rng: np.random.Generator) -> list[np.ndarray]:
-        plan = self.sampler.epoch(self.dataset.training, rng)
+    def plan_epoch(self, rng: np.random.Generator) -> list[np.ndarray | Sentences]:
+        plan: list[np.ndarray | Sentences] = [*self.sampler.epoch(self.dataset.training, rng)]
+        if self.governors and self.recipe.attention:
+            plan += self.governors.batches() * self.recipe.attention.passes
         self.epoch_batches = len(plan)
-        return plan
+        return [plan[index] for index in rng.permutation(len(plan))]
 
-    def loss(self, item: np.ndarray, rng: np.random.Generator, position: Position) -> tuple[Tensor, int]:
-        tokens = int(item["length"].sum())
-        if not (example := self.examples.make(item, self.recipe.noise, rng)):
-            return torch.zeros((), requires_grad=True), tokens
-        if isinstance(self.network, D3):
-            is_told = rng.random(len(example.labels)) < self._forcing(position)
-            output = self.network.teach(
-                example.batch, example.bags, np.where(is_told, example.labels, UNKNOWN)
-            )
+    def loss(
+        self, item: np.ndarray | Sentences, rng: np.random.Generator, position: Position
+    ) -> tuple[Tensor, int]:
+        if isinstance(item, Sentences):
+            assert self.governors and self.recipe.attention
+            loss, tokens = self.recipe.attention.weight * self.governors.total_loss(item, rng), 0
         else:
-            output = self.network(example.batch, example.bags)
-        labels = self.network.array(example.labels)
-        loss = functional.cross_entropy(output.logits.float(), labels, ignore_index=UNKNOWN, reduction="sum")
+            loss, tokens = self._marking_loss(item, rng, position), int(item["length"].sum())
         # Over a full batch's size, so that a letter in a small batch counts no more than any other.
         return loss / self.recipe.windows.batch_tokens, tokens
 
     def validate(self) -> dict[str, float]:
-        sets = {
-            name: self._unchanged(style, lines) for name, (style, lines) in self.dataset.validation.items()
-        }
+        sets = {name: self._unchanged(*text) for name, text in self.dataset.validation.items()}
         scores = validate(self.network, sets)
+        if self.governors:
+            scores["attention on governor"] = self.governors.accuracy()
         self.network.config = replace(self.network.config, temperature=scores.get("temperature", 1.0))
         return scores
 
     def save(self, path: Path) -> None:
         save_network(path, self.network, self.vocabulary, self.recipe.description)
+
+    def _marking_loss(self, windows: np.ndarray, rng: np.random.Generator, position: Position) -> Tensor:
+        if not (example := self.examples.make(self.sampler.tokens, windows, self.recipe.noise, rng)):
+            return torch.zeros((), requires_grad=True)
+        if isinstance(self.network, D3):
+            is_told = rng.random(len(example.targets)) < self._forcing(position)
+            told = np.where(is_told, whole_classes(example.targets), UNKNOWN)
+            output = self.network.teach(example.batch, example.bags, told)
+        else:
+            output = self.network(example.batch, example.bags)
+        return total_loss(output.logits, example.targets)
 
     def _forcing(self, position: Position) -> float:
         """The share of letters whose true class D3's decoder is told."""
@@ -80,5 +91,5 @@ class MarkingTask:
         windows = sliding_windows(self.corpus, lines, settings.length, settings.stride or settings.length)
         windows["style"] = STYLES.index(style)
         for batch in into_batches(windows, settings.batch_tokens):
-            if example := self.examples.make(batch, Noise(), np.random.default_rng(0)):
+            if example := self.examples.make(self.corpus.tokens, batch, Noise(), np.random.default_rng(0)):
                 yield example

@@ -13,6 +13,7 @@ from diacviz.models.network import Network
 from diacviz.models.stages import decode, encode, in_reading_order
 from diacviz.script.marks import UNKNOWN
 from diacviz.training.examples import Example
+from diacviz.training.targets import whole_classes
 
 TEMPERATURES = np.geomspace(0.5, 2, 29)
 _UNIT_TEMPERATURE = len(TEMPERATURES) // 2
@@ -24,9 +25,9 @@ def validate(network: Network, sets: dict[str, Iterable[Example]]) -> dict[str, 
     for name, examples in sets.items():
         loss, letters, wrong_words, words = np.zeros(len(TEMPERATURES)), 0, 0, 0
         for example in examples:
-            known = example.labels != UNKNOWN
+            known = whole_classes(example.targets) != UNKNOWN
             logits = _free_running_logits(network, example).float().cpu()[known]
-            labels, word = torch.from_numpy(example.labels[known]), example.word[known]
+            labels, word = torch.from_numpy(example.targets[known]), example.word[known]
             loss += [
                 functional.cross_entropy(logits / t, labels, reduction="sum").item() for t in TEMPERATURES
             ]
@@ -48,6 +49,6 @@ def _free_running_logits(network: Network, example: Example) -> Tensor:
     if not isinstance(network, D3):
         return network(example.batch, example.bags).logits
     encoded = encode(network, example.batch, network.embed(example.bags))
-    allowed = np.ones((len(example.labels), STANDARD_CLASSES), bool)
+    allowed = np.ones((len(example.targets), STANDARD_CLASSES), bool)
     logits = decode(network, example.batch, encoded, allowed, network.decoder.classifier.in_features)
     return in_reading_order(network, example.batch, logits)

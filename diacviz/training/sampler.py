@@ -1,0 +1,114 @@
+"""The windows of an epoch: how often each source is seen, where its lines are cut, and in which style."""
+
+import numpy as np
+
+from diacviz.errors import DiacvizError
+from diacviz.script.conventions import Link
+from diacviz.script.marks import FATHATAN, KASRATAN, SHADDA, STYLES, UNKNOWN
+from diacviz.script.ragged import bounds, spans
+from diacviz.training.corpus import Corpus
+from diacviz.training.recipe import Noise, Source, Windows
+from diacviz.training.windows import UNSURE_EDGE, WINDOW, into_batches, make_windows, sliding_windows
+
+PAUSES = frozenset(".،؛:؟!")
+_SHORT_SHARE = 0.2  # So that the model also knows lengths between a clause's and a paragraph's.
+_PAUSE_REACH = 12
+_LONGEST_OPENING = 6
+
+
+class Sampler:
+    """Draws an epoch's windows over ``tokens``: the corpus's own, a copy without pauses, and word lists."""
+
+    def __init__(self, corpus: Corpus, settings: Windows, noise: Noise) -> None:
+        self.corpus, self.settings, self.noise = corpus, settings, noise
+        self.tokens = corpus.tokens
+        self.is_pause = corpus.by_form(PAUSES.__contains__)[corpus.tokens]
+        self.pauses = np.append(-_PAUSE_REACH, self.is_pause.nonzero()[0])
+        vowel = np.where(corpus.labels[Link.PLAIN] == UNKNOWN, 0, corpus.labels[Link.PLAIN] % SHADDA)
+        has_tanwin = corpus.form_totals((vowel >= FATHATAN) & (vowel <= KASRATAN)) > 0
+        # A noun with tanwin or the article needs no noun after it, so a sentence could end there.
+        self.can_end = has_tanwin | corpus.by_form(lambda word: word.startswith("ال") and len(word) > 4)
+
+    def epoch(self, training: list[tuple[Source, np.ndarray]], rng: np.random.Generator) -> list[np.ndarray]:
+        self.tokens = np.concatenate([self.corpus.tokens, self.corpus.tokens[~self.is_pause]])
+        windows = np.concatenate([self._draw(source, lines, rng) for source, lines in training])
+        if not windows["length"].any():
+            raise DiacvizError("The sources' weights leave nothing to train on.")
+        return into_batches(windows[rng.permutation(len(windows))], self.settings.batch_tokens)
+
+    def _draw(self, source: Source, lines: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        weights = source.weight * (self._rarity(lines, source.rare_count) if source.rare_count else 1)
+        drawn = lines.repeat((weights + rng.random(len(lines))).astype(int))
+        if self.settings.stride:
+            windows = sliding_windows(self.corpus, drawn, self.settings.length, self.settings.stride)
+        else:
+            windows = self._clauses(drawn, rng)
+        openings = self._openings(drawn[rng.random(len(drawn)) < source.openings], rng)
+        windows = np.concatenate([windows, openings])
+        windows["hidden"] = source.hidden_words
+        self._drop_punctuation(windows, rng)
+        lists = [self._word_list(lines, rng) for _ in range(source.word_list_passes)]
+        windows = np.concatenate([windows, *lists])
+        styles, shares = list(map(STYLES.index, source.style)), np.array(list(source.style.values()))
+        windows["style"] = rng.choice(styles, len(windows), p=shares / shares.sum())
+        return windows
+
+    def _rarity(self, lines: np.ndarray, rare_count: int) -> np.ndarray:
+        """Each line's density of rare words, as a multiple of the mean over all their tokens."""
+        corpus = self.corpus
+        counts = np.bincount(corpus.form_spelling[corpus.tokens], minlength=len(corpus.spellings))
+        rarity = rare_count / counts.clip(min=rare_count)[corpus.form_spelling] * corpus.form_is_marked
+        totals, sizes = corpus.line_totals(rarity)[lines], corpus.line_size[lines]
+        return totals / sizes * sizes.sum() / totals.sum()
+
+    def _word_list(self, lines: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """Each form once, in random order. Running text spends nearly all its tokens on words already learned."""
+        corpus = self.corpus
+        occurs = np.zeros(len(corpus.form_size), bool)
+        occurs[corpus.tokens[spans(corpus.line_bounds[lines], corpus.line_size[lines])]] = True
+        forms = rng.permutation((occurs & corpus.form_is_marked).nonzero()[0]).astype(self.tokens.dtype)
+        edges = bounds(rng.integers(1, self.settings.length // 2 + 2, len(forms))).clip(max=len(forms))
+        edges = len(self.tokens) + np.unique(edges)
+        self.tokens = np.concatenate([self.tokens, forms])
+        windows = make_windows(edges[:-1], edges[1:])
+        windows["is_list"] = True
+        return windows
+
+    def _clauses(self, lines: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """Windows of random length that end at a pause where one is near."""
+        longest = self.settings.length
+        start, end = self.corpus.line_bounds[lines], self.corpus.line_bounds[lines + 1]
+        was_cut, found = np.zeros(len(lines), bool), [np.zeros(0, WINDOW)]
+        while len(start):
+            share = np.where(
+                rng.random(len(start)) < _SHORT_SHARE,
+                rng.uniform(0.1, 0.3, len(start)),
+                rng.uniform(0.6, 1, len(start)),
+            )
+            stop = np.minimum(start + np.ceil(share * longest).astype(int).clip(min=3 * UNSURE_EDGE), end)
+            after_pause = self.pauses[self.pauses.searchsorted(stop) - 1] + 1
+            ends_at_pause = (stop < end) & (after_pause > np.maximum(start, stop - _PAUSE_REACH))
+            stop = np.where(ends_at_pause, after_pause, stop)
+            is_cut = (stop < end) & ~ends_at_pause
+            found.append(make_windows(start, stop))
+            found[-1]["cut_start"], found[-1]["cut_end"] = was_cut, is_cut
+            remains = stop < end
+            start, end, was_cut = (stop - 2 * UNSURE_EDGE * is_cut)[remains], end[remains], is_cut[remains]
+        return np.concatenate(found)
+
+    def _openings(self, lines: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """A line's first words, up to one that could end a sentence."""
+        lines = lines[self.corpus.line_size[lines] > _LONGEST_OPENING]
+        start = self.corpus.line_bounds[lines]
+        could_end = self.can_end[self.tokens[start[:, None] + np.arange(1, _LONGEST_OPENING)]]
+        length = 2 + (could_end * rng.random(could_end.shape)).argmax(1)
+        return make_windows(start, start + length)[could_end.any(1)]
+
+    def _drop_punctuation(self, windows: np.ndarray, rng: np.random.Generator) -> None:
+        ends_in_pause = self.is_pause[windows["start"] + windows["length"] - 1]
+        windows["length"] -= ends_in_pause & (rng.random(len(windows)) < self.noise.no_final_stop)
+        plain = rng.random(len(windows)) < self.noise.no_punctuation
+        start = windows["start"][plain]
+        before, within = self.pauses.searchsorted([start, start + windows["length"][plain]]) - 1
+        windows["start"][plain] += len(self.corpus.tokens) - before
+        windows["length"][plain] -= within - before
