@@ -1,6 +1,6 @@
 """Gold and predicted classes side by side, letter by letter, and the text behind them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -102,7 +102,12 @@ def checked_part(part: str) -> str:
 
 
 def parse_lines(text: Text) -> Document:
-    return parse(text if isinstance(text, str) else "\n".join(line.rstrip("\r\n") for line in text))
+    if isinstance(text, str):
+        return parse(text)
+    lines = list(text) if isinstance(text, Iterable) else [text]
+    if not all(isinstance(line, str) for line in lines):
+        raise DiacvizError("A text to score must be a str or a list of str. Read a file first.")
+    return parse("\n".join(line.rstrip("\r\n") for line in lines))
 
 
 def parse_gold(text: Text) -> Document:

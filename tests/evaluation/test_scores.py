@@ -145,6 +145,8 @@ def test_texts_that_do_not_line_up_are_refused_with_the_place(predicted, message
     ("gold", "scoring", "message"),
     [
         ("", "published", "no Arabic"),
+        (b"text", "published", "a str"),
+        ("حقّ", "one-convention", "nothing to score"),
         ("ذهب", "published", "no vowel marks"),
         ("ذَهَبَ", "strict", "not a scoring"),
     ],
