@@ -55,7 +55,7 @@ def add_endpoints() -> None:
 
 
 def _add_gpu_endpoint() -> None:
-    """ZeroGPU starts only with a GPU function. A visitor has minutes of it a day, so it takes bulk text alone."""
+    """ZeroGPU starts only with a GPU function. Visitors get minutes of it a day, so it is for bulk text."""
     import spaces
 
     on_gpu = spaces.GPU(models.diacritize_on_gpu)
@@ -86,6 +86,6 @@ def _answering(text: Any) -> Iterator[None]:
     except DiacvizError as error:
         raise gr.Error(str(error), print_exception=False) from None
     finally:
-        # Gradio would keep this call's result in the caller's session until 10,000 newer sessions push it out.
+        # Gradio would keep the result in the caller's session until 10,000 newer sessions push it out.
         page, request = LocalContext.blocks.get(), LocalContext.request.get()
         page.state_holder.session_data.pop(request.session_hash, None)

@@ -7,6 +7,7 @@ from typing import Literal
 from diacviz import figures
 from diacviz.errors import DiacvizError
 from diacviz.inference.analysis import Analysis
+from diacviz.inference.dialect.automatic import AUTOMATIC
 from diacviz.script import strip_marks
 from diacviz.ui import limits, models
 from diacviz.ui.calls import Json, Request
@@ -43,30 +44,37 @@ class FigureExport(Export):
 
 class _Sentence:
     def __init__(self, view: View) -> None:
-        self.view = view
-        self.analysis = view.passage.analyze()
-        self.model = models.get(view.passage.options.model)
+        self.view, self.passage = view, view.passage
+        self.analysis = self.passage.analyze()
         # Punctuation or Latin alone has nothing to show.
         words = self.analysis.words
         self.all = [span for span in self.analysis.sentences if any(words[index].letters for index in span)]
-        reached = [place for place, span in enumerate(self.all) if span.stop > view.anchor]
-        self.place = reached[0] if reached else 0
+        self.place = next((place for place, span in enumerate(self.all) if span.stop > view.anchor), 0)
         self.words = self.all[self.place] if self.all else range(0)
         self.first_letter = sum(len(word.letters) for word in words[: self.words.start])
+        if self.all and self.passage.options.model == AUTOMATIC:
+            # What there is to explain depends on the model that marked this line.
+            self.passage = self.passage.with_model(models.routed(self._line()))
+            self.analysis = self.passage.analyze()
+        self.model = models.get(self.passage.options.model)
         if sum(len(words[index].letters) for index in self.words) > limits.SENTENCE_LETTERS:
             raise DiacvizError(
                 f"This sentence has over {limits.SENTENCE_LETTERS:,} letters, too many to draw."
             )
 
+    def _line(self) -> str:
+        lines, words = self.analysis.columns.line_tokens, self.analysis.words
+        line = lines.searchsorted(self.words.start, "right")
+        return self.analysis.source[words[lines[line - 1]].start : words[lines[line] - 1].end]
+
     @cached_property
     def other(self) -> Analysis | None:
-        passage, compare = self.view.passage, self.view.compare
+        passage, compare = self.passage, self.view.compare
         if compare == UNHINTED:
             return Passage(text=strip_marks(passage.text), options=passage.options).analyze()
-        if compare:
-            options = passage.options.model_copy(update={"model": compare})
-            return passage.model_copy(update={"options": options}).analyze()
-        return None
+        if compare == AUTOMATIC:
+            compare = models.routed(self._line())
+        return passage.with_model(compare).analyze() if compare else None
 
     def maps(
         self, endings_only: bool = False, language: str = "en"
@@ -110,7 +118,9 @@ class _Sentence:
                 "word": place,
                 "offset": letter.start,
                 "ending": letter is word.letters[-1],
-                "open": not letter.typed,
+                # Of a ligature's letters, only the first can take a mark.
+                "open": not letter.typed
+                and (index == 0 or self.analysis.letters[index - 1].start != letter.start),
             }
             for index, (place, word, letter) in enumerate(found, self.first_letter)
         ]

@@ -14,6 +14,7 @@ from diacviz.ui.passage import Style
 from diacviz.ui.transfer import Export, Upload
 
 _SENTENCES_PER_CELL = 10
+_NEIGHBOURS = 5  # Words listed on each side. The attention view gets more.
 
 
 class Source(Request):
@@ -92,12 +93,13 @@ def _cell(results: Evaluation, part: str, gold: int, predicted: int) -> Json:
 
 
 def _sentence(example: Example) -> Json:
-    before = example.gold[: example.start]
+    before, after = example.gold[: example.start], example.gold[example.end :]
+    earlier, later = before.split(" "), after.split(" ")
     return {
         "line": example.line,
-        "before": before,
+        "before": "… " * (len(earlier) > _NEIGHBOURS) + " ".join(earlier[-_NEIGHBOURS:]),
         "word": example.gold[example.start : example.end],
-        "after": example.gold[example.end :],
+        "after": " ".join(later[:_NEIGHBOURS]) + " …" * (len(later) > _NEIGHBOURS),
         "bare": example.bare,
         "index": len(parse(before).token_start),
     }

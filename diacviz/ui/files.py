@@ -13,11 +13,11 @@ from diacviz.ui.transfer import Upload, download
 
 class Opening(Request):
     file: Upload
-    columns: list[str] = []
+    columns: tuple[str, ...] = ()
 
-    def columns_for(self, path: Path) -> list[str]:
+    def columns_for(self, path: Path) -> tuple[str, ...]:
         """The field keeps what was typed for an earlier table, which must not spoil the next document."""
-        return self.columns if kind_of(path) in KINDS_WITH_COLUMNS else []
+        return self.columns if kind_of(path) in KINDS_WITH_COLUMNS else ()
 
 
 class Conversion(Opening):

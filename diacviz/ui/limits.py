@@ -5,6 +5,7 @@ from diacviz.formats.limits import MEGABYTE
 
 TEXT_CHARACTERS = 20_000
 SENTENCE_LETTERS = 1_000  # A heatmap has a row for each.
+READINGS_LETTERS = 30  # Longer than any word. The search for its readings may predict once a letter.
 HINTED_CHARACTERS = 5_000  # Predicted and drawn again at each step of the slider.
 API_CHARACTERS = 200_000
 ANALYSIS_CHARACTERS = 2_000  # An analysis has some hundreds of bytes for each letter.

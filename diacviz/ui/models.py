@@ -7,10 +7,12 @@ from typing import Any
 import diacviz
 from diacviz.errors import DiacvizError
 from diacviz.inference.diacritizer import Diacritizer
+from diacviz.inference.dialect.automatic import AUTOMATIC
+from diacviz.inference.dialect_identifier import DIALECTS, VARIETIES, identify
 from diacviz.inference.loading import DEFAULT_MODEL, shipped_models
 from diacviz.ui.calls import Json
 
-_STANDARD_ARABIC = ("d2", "d3", "flat")
+_BOTH_DIALECTS = "maghrebi"
 
 
 def on_zero_gpu() -> bool:
@@ -23,7 +25,7 @@ def load_all() -> dict[str, Diacritizer]:
     # ZeroGPU claims a GPU at all times, but lends one only inside a decorated function.
     device = "cpu" if on_zero_gpu() else "auto"
     infos = sorted(shipped_models(), key=lambda info: (info.name != DEFAULT_MODEL, not info.has_attention))
-    return {info.name: diacviz.load(info.name, device=device) for info in infos}
+    return {name: diacviz.load(name, device=device) for name in [*(info.name for info in infos), AUTOMATIC]}
 
 
 def get(name: str) -> Diacritizer:
@@ -37,7 +39,7 @@ def describe_all() -> list[Json]:
         {
             "name": name,
             "description": model.info.description,
-            "dialect": model.info.architecture not in _STANDARD_ARABIC,
+            "varieties": _varieties(name),
             "decoder": model.info.architecture == "d3",
         }
         for name, model in load_all().items()
@@ -45,7 +47,20 @@ def describe_all() -> list[Json]:
 
 
 def unserved_dialect(text: str, model: str) -> str | None:
-    return None
+    """The dialect that the text looks like, if the model was not made for it."""
+    dialect = identify(text)
+    return None if dialect in _varieties(model) else dialect
+
+
+def _varieties(name: str) -> tuple[str, ...]:
+    if name in DIALECTS:
+        return (name,)
+    return {AUTOMATIC: VARIETIES, _BOTH_DIALECTS: DIALECTS}.get(name, ("standard",))
+
+
+def routed(line: str) -> str:
+    """The model to which ``auto`` gives this line."""
+    return identify(line) or DEFAULT_MODEL
 
 
 @cache

@@ -45,14 +45,15 @@ def build_page() -> gr.Blocks:
             server_functions=[*map(quick.serve, QUICK_CALLS), *map(slow.serve, SLOW_CALLS)],
         )
         api.add_endpoints()
+    # Told that it is a Space, Gradio's front end would fetch a banner from huggingface.co.
+    page.space_id = None
     return page.queue(max_size=limits.WAITING_CALLS, default_concurrency_limit=limits.API_WORKERS)
 
 
 def _setup() -> Json:
     return {
         "models": models.describe_all(),
-        "examples": examples.examples(),
-        "passages": examples.passages(),
+        **examples.load_examples(),
         "marks": CLASS_MARKS,
         "styles": STYLES,
         "hintRates": evaluation.RATES,

@@ -9,8 +9,8 @@ from pydantic import Field
 
 from diacviz.encoding import naming
 from diacviz.inference.analysis import Analysis
-from diacviz.inference.words import Word
 from diacviz.inference.word_list import WordList
+from diacviz.inference.words import Word
 from diacviz.script.endings import ENDINGS
 from diacviz.script.marks import STYLES
 from diacviz.ui import limits, models
@@ -38,7 +38,15 @@ class Options(Request):
 class Passage(Request):
     text: str
     options: Options
-    pins: dict[int, int] = {}
+    pins: dict[int, int] = Field(default_factory=dict)
+
+    def with_model(self, name: str) -> "Passage":
+        return self.model_copy(update={"options": self.options.model_copy(update={"model": name})})
+
+    def part(self, start: int, stop: int) -> "Passage":
+        """Some whole lines, with their pins. Lines are independent, so they are marked as in the whole."""
+        pins = {offset - start: label for offset, label in self.pins.items() if start <= offset < stop}
+        return Passage(text=self.text[start:stop], options=self.options, pins=pins)
 
     def analyze(self) -> Analysis:
         limits.require_length(self.text, limits.TEXT_CHARACTERS)
@@ -55,6 +63,8 @@ def drawn_words(analysis: Analysis, words: range, first_letter: int = 0) -> list
             {
                 "before": analysis.source[gap_start : word.start],
                 "text": word.text,
+                # One character, such as ﷺ, can be several words. It is written once.
+                "repeat": word.start < gap_start and index != words.start,
                 "offsets": [letter.start for letter in word.letters],
                 "clusters": list(_clusters(word, first_letter)) if word.letters else [{"text": word.text}],
             }

@@ -8,15 +8,17 @@ from typing import Literal
 from diacviz.errors import DiacvizError
 from diacviz.formats import records
 from diacviz.script.buckwalter import to_buckwalter
-from diacviz.ui import models
+from diacviz.ui import limits, models
 from diacviz.ui.calls import Json, Request
 from diacviz.ui.passage import Passage, drawn_words
 from diacviz.ui.transfer import download
 
 
 class ChosenWord(Request):
+    """The word that has a letter at this offset."""
+
     passage: Passage
-    word: int
+    offset: int
 
 
 class TextExport(Request):
@@ -39,23 +41,24 @@ def read(request: Passage) -> Json:
 
 
 def readings(request: ChosenWord) -> list[Json]:
-    """A pinned word keeps the readings that it had without its pins, so that the choice can be changed."""
-    passage = request.passage
-    words = passage.analyze().words
-    if not 0 <= request.word < len(words):
-        raise DiacvizError(f"The text has no word {request.word}.")
-    word = shown = words[request.word]
-    others = {offset: label for offset, label in passage.pins.items() if not word.start <= offset < word.end}
-    if others != passage.pins:
-        word = passage.model_copy(update={"pins": others}).analyze().words[request.word]
+    """Only the word's line is read again, so a click stays quick in a long text."""
+    text, offset = request.passage.text, request.offset
+    start = text.rfind("\n", 0, offset) + 1
+    analysis = request.passage.part(start, f"{text}\n".find("\n", offset)).analyze()
+    letter = next((letter for letter in analysis.letters if start + letter.start == offset), None)
+    if letter is None:
+        raise DiacvizError(f"The text has no Arabic letter at offset {offset}.")
+    word = analysis.words[letter.word]
+    if len(word.letters) > limits.READINGS_LETTERS:
+        return []
     return [
         {
             "text": reading.text,
             "probability": reading.probability,
-            "pins": reading.pins,
-            "chosen": reading.text == shown.text,
+            "pins": {start + place: label for place, label in reading.pins.items()},
+            "chosen": reading.text == word.text,
         }
-        for reading in word.alternatives
+        for reading in models.get(request.passage.options.model).readings(analysis, letter.word)
     ]
 
 
@@ -75,11 +78,6 @@ def _records(passage: Passage) -> Iterator[bytes]:
     """A record for each line that has text, as for a file, but with the visitor's pins."""
     start = 0
     for number, line in enumerate(passage.text.split("\n"), 1):
-        pins = {
-            offset - start: pin for offset, pin in passage.pins.items() if 0 <= offset - start < len(line)
-        }
         if line.strip():
-            yield records.record(
-                Passage(text=line, options=passage.options, pins=pins).analyze(), None, number
-            )
+            yield records.record(passage.part(start, start + len(line)).analyze(), None, number)
         start += len(line) + 1

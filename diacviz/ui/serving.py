@@ -29,7 +29,7 @@ def launch(host: str | None = None, port: int | None = None) -> None:
             theme=_theme(),
             head=_head(),
             favicon_path=WEB / "icon.svg",
-            footer_links=["api", "gradio"],
+            footer_links=["api"],
             app_kwargs={
                 "routes": _routes(),
                 "middleware": [Middleware(RequestBodyLimitMiddleware, max_body_size=limits.REQUEST_BYTES)],

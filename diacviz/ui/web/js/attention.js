@@ -11,6 +11,8 @@ import { follow } from "./server.js";
 import { canUndo, passage, setup, state, undo, update } from "./state.js";
 import { exportMenu } from "./transfer.js";
 
+const MOST_LARGE_WORDS = 12;
+
 let answer = null;
 let pointed = null;
 
@@ -36,7 +38,7 @@ function lightWords(line, side, letter) {
   });
   line.querySelector(".chosen")?.classList.remove("chosen");
   const cluster = side.words[letter.word].clusters.indexOf(clusterOf(side.words, letter));
-  line.querySelector(".own").children[cluster].classList.add("chosen");
+  line.querySelector(".own").children[cluster]?.classList.add("chosen");
 }
 
 function point(letter, { reveal }) {
@@ -58,6 +60,7 @@ const drawSentences = whenChanged(() => {
     html("div", { class: "arabic passage", dir: "rtl", lang: "ar" }, runningText(side.words)),
   ];
   put(byId("sentences"), sides().map(line));
+  byId("sentences").classList.toggle("long", sides().length * answer.shown.words.length > MOST_LARGE_WORDS);
   byId("pager").hidden = answer.anchors.length < 2;
   byId("previous").disabled = answer.sentence === 0;
   byId("next").disabled = answer.sentence === answer.anchors.length - 1;
@@ -84,6 +87,7 @@ function notice() {
   if (answer.shown.words.length === 1) return t("attention.loneWord");
   if (answer.other && !answer.maps.other) return t("attention.noneInOther", { model: answer.other.model });
   if (answer.other?.unhinted && !answer.hinted) return t("attention.noHints");
+  if (answer.maps.difference?.values.flat().every((change) => !change)) return t("attention.same");
   return null;
 }
 

@@ -1,10 +1,10 @@
 // The text box and its options, which the reading and attention views share.
 
 import { byId, html, put, whenChanged } from "./dom.js";
-import { count, t, titleOf } from "./language.js";
+import { t, titleOf } from "./language.js";
 import { options } from "./parts.js";
-import { call, showProblem } from "./server.js";
-import { edit, setup, state, update } from "./state.js";
+import { call } from "./server.js";
+import { chosenModel, edit, setup, state, update } from "./state.js";
 import { columns, onFile, withEncoding } from "./transfer.js";
 
 const TYPING_PAUSE_MILLISECONDS = 400;
@@ -12,8 +12,8 @@ const UNCHOSEN = { word: -1, letter: -1 };
 
 let typing;
 
-/** Pins follow their letters through an edit; those of the words that it touched are dropped. */
-function movedPins(before, after) {
+/** The state after an edit. Pins follow their letters, and those of the words that it touched are dropped. */
+function edited(before, after) {
   const [old, now] = [[...before], [...after]];
   const shortest = Math.min(old.length, now.length);
   let [head, tail] = [0, 0];
@@ -30,17 +30,15 @@ function movedPins(before, after) {
     if (offset < head) moved[offset] = label;
     else if (offset >= old.length - tail) moved[offset + now.length - old.length] = label;
   }
-  return moved;
+  const isNewText = 2 * (head + tail) < old.length;
+  return { text: after, pins: moved, anchor: isNewText ? 0 : state.anchor, ...UNCHOSEN };
 }
 
 function submit() {
   clearTimeout(typing);
   const text = byId("text").value;
-  const length = [...text].length;
-  if (length > setup.limits.text) {
-    showProblem(t("problem.textLength", { length: count(length), limit: count(setup.limits.text) }));
-  } else if (text === state.text) update();
-  else edit({ text, pins: movedPins(state.text, text), ...UNCHOSEN });
+  if (text === state.text) update();
+  else edit(edited(state.text, text));
 }
 
 /** Replace the text with another, such as an example or a file's. */
@@ -50,10 +48,25 @@ export function openText(text, changes = {}) {
   edit({ text, pins: {}, anchor: 0, ...UNCHOSEN, ...changes });
 }
 
-/** The state that shows an example: its own model if it needs one, else a model of Standard Arabic. */
-export function exampleState({ text, word = -1, style = "modern", model }) {
-  const current = setup.models.find(({ name }) => name === state.model);
-  return { text, word, anchor: Math.max(word, 0), style, model: model ?? (current?.dialect === false ? current.name : setup.models[0].name) };
+/** The state that shows an example. The model changes only if it was not made for the example's variety. */
+export function exampleState({ text, variety, word = -1, style = "modern" }) {
+  const suited = setup.models.filter(({ varieties }) => varieties.includes(variety));
+  const narrowest = suited.toSorted((a, b) => a.varieties.length - b.varieties.length)[0];
+  return { text, word, anchor: Math.max(word, 0), style, model: (suited.includes(chosenModel()) ? chosenModel() : narrowest).name };
+}
+
+function showMoreOptions(shown) {
+  byId("more-options").hidden = !shown;
+  byId("more").ariaExpanded = shown;
+}
+
+async function openFile(file) {
+  try {
+    openText(await call("extract", { file: withEncoding(file), columns: columns() }));
+  } catch (error) {
+    showMoreOptions(true); // The remedy is usually there: the encoding, or a column.
+    throw error;
+  }
 }
 
 export function mount() {
@@ -67,13 +80,8 @@ export function mount() {
     target.value = "";
     openText(example.text, exampleState(example));
   };
-  byId("more").onclick = ({ target }) => {
-    byId("more-options").hidden = !byId("more-options").hidden;
-    target.ariaExpanded = !byId("more-options").hidden;
-  };
-  onFile("text-file", setup.limits.upload, async (file) =>
-    openText(await call("extract", { file: withEncoding(file), columns: columns() })),
-  );
+  byId("more").onclick = () => showMoreOptions(byId("more-options").hidden);
+  onFile("text-file", setup.limits.upload, openFile);
   onFile("word-list-file", setup.limits.upload, async (file) =>
     update({ wordList: await call("read_word_list", { file: withEncoding(file) }) }),
   );

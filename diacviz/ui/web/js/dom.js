@@ -15,9 +15,7 @@ function fill(element, attributes, children) {
 
 /** Replace an element's children; nested lists are flattened, and null or false is left out. */
 export function put(element, ...children) {
-  const fragment = document.createDocumentFragment();
-  for (const child of children.flat(Infinity)) if (isPresent(child)) fragment.append(child);
-  element.replaceChildren(fragment);
+  element.replaceChildren(...children.flat(Infinity).filter(isPresent));
   return element;
 }
 

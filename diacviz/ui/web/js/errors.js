@@ -66,16 +66,16 @@ const drawCell = whenChanged((report, key) => {
   if (!cell) return put(byId("cell"), html("p", { class: "note" }, t("errors.none")));
   const title = t("errors.cell", { gold: markName(cell.gold), predicted: markName(cell.predicted) });
   const sentences = cell.sentences.map(sentenceButton);
+  const words = (some) => html("table", { class: "data" }, wordsTable(some, t("errors.times")));
+  const half = Math.ceil(cell.words.length / 2);
+  const sides = sentences.length
+    ? [html("div", { class: "scroller", tabindex: 0 }, words(cell.words)), html("div", { class: "sentence-list" }, sentences)]
+    : [words(cell.words.slice(0, half)), half < cell.words.length && words(cell.words.slice(half))];
   put(
     byId("cell"),
     html("h2", {}, title),
     html("p", { class: "note" }, t("errors.cellNote", { part: t(`errors.${cell.part}`), count: count(cell.count) }), " ", t(sentences.length ? "errors.openSentence" : "errors.noSentences")),
-    html(
-      "div",
-      { class: "pair" },
-      html("div", { class: "scroller short" }, html("table", { class: "data" }, wordsTable(cell.words, t("errors.times")))),
-      sentences.length > 0 && html("div", { class: "sentence-list" }, sentences),
-    ),
+    html("div", { class: "pair" }, sides),
   );
 });
 

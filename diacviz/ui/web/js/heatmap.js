@@ -14,7 +14,8 @@ function cell(value, high, format) {
   if (value === null) element.className = "masked";
   else if (share >= LEAST_TINTED) {
     element.style.setProperty("--value", share);
-    element.className = `${value < 0 ? "negative" : ""} ${share >= LEAST_STRONG ? "strong" : ""}`;
+    if (value < 0) element.classList.add("negative");
+    if (share >= LEAST_STRONG) element.classList.add("strong");
     if (share >= LEAST_PRINTED) element.append(number(format(value)));
     else element.title = format(value);
   }

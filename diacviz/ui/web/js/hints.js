@@ -5,7 +5,7 @@ import { byId, html, put, whenChanged } from "./dom.js";
 import { count, t, titleOf } from "./language.js";
 import { legendItem, number, options, runningText } from "./parts.js";
 import { attempt, call, follow } from "./server.js";
-import { setup, state, update } from "./state.js";
+import { chosenModel, setup, state, update } from "./state.js";
 import { exportMenu, onFile, withEncoding } from "./transfer.js";
 
 const OWN = "own";
@@ -14,12 +14,12 @@ let goldFile = null;
 let ownCurves = { key: null, curves: null };
 let shownCurves = null;
 
-const model = () => setup.models.find(({ name }) => name === state.model);
+const decoderModel = () => setup.models.find(({ decoder }) => decoder);
 
 /** The presets in the chosen model's variety of Arabic. */
-const presets = () => setup.passages.filter((passage) => passage.models.includes(state.model));
+const presets = () => setup.passages.filter(({ variety }) => chosenModel().varieties.includes(variety));
 const chosenPreset = () => presets().find(({ id }) => id === state.passage) ?? presets()[0];
-const isOwn = () => state.passage === OWN || !chosenPreset();
+const isOwn = () => state.passage === OWN;
 
 const followPassage = follow("hint", (answer) => {
   put(byId("hinted"), answer && [runningText(answer.words, ({ gold }) => ({ title: gold })), answer.after]);
@@ -62,7 +62,7 @@ async function measureFile(run) {
 }
 
 function renderCurves() {
-  byId("curves-benchmark").hidden = !goldFile;
+  byId("curves-benchmark").hidden = byId("curves-encoding").hidden = !goldFile;
   if (!goldFile) return followBenchmark({ model: state.model });
   const key = [state.model, state.style, state.encoding].join();
   if (ownCurves.key !== key) measureFile((ownCurves = { key, curves: null }));
@@ -79,6 +79,7 @@ function useFile(file) {
 export function mount() {
   onFile("curves-file", setup.limits.gold, useFile);
   byId("curves-benchmark").onclick = () => useFile(null);
+  byId("paper-way").onclick = () => update({ model: decoderModel().name });
   exportMenu("curves-export", "export_curves", () => ({ curves: shownCurves, rate: state.rate }));
 }
 
@@ -88,8 +89,9 @@ const drawPresets = whenChanged(() =>
 
 export function render() {
   drawPresets(state.model, state.language);
-  const hasDecoder = Boolean(model()?.decoder);
+  const hasDecoder = chosenModel().decoder;
   byId("route-field").hidden = !hasDecoder;
+  put(byId("paper-way"), t("hints.paperWay", { model: decoderModel().name })).hidden = hasDecoder || !chosenModel().varieties.includes("standard");
   byId("style-field").hidden = !isOwn() && !goldFile;
   byId("gold").hidden = !isOwn();
   put(byId("rate-shown"), number(`${state.rate}%`));

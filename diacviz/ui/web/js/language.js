@@ -17,9 +17,9 @@ export const titleOf = (item) => item.title[state.language];
 export const count = (number) => number.toLocaleString("en");
 
 export function percent(share) {
-  // Rounding must not turn a doubt into a certainty.
-  if (share > 0 && share < 0.005) return "<1%";
-  if (share < 1 && share >= 0.995) return ">99%";
+  // Rounding must not make a model look certain.
+  if (share < 0.005) return "<1%";
+  if (share >= 0.995) return ">99%";
   return `${Math.round(share * 100)}%`;
 }
 

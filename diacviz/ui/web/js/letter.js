@@ -37,12 +37,16 @@ function drawInfluence({ shown, other, maps }, letter, place) {
     [other && sideName(other), maps.other, (value) => meter(value, { kind: "second" })],
     [t("attention.whenHidden"), maps.occlusion, change],
   ].filter(([, map]) => map);
-  const cells = (word) => columns.map(([, { values }, draw]) => (values[place][word] === null ? "–" : draw(values[place][word])));
+  const cell = (value, draw) => (value === null || value === undefined ? "–" : draw(value));
+  const cells = (word) => columns.map(([, { values }, draw]) => cell(values[place][word], draw));
   const importance = (word) => Math.max(...columns.map(([, { values }]) => Math.abs(values[place][word])));
   const rows = [...shown.words.keys()]
     .filter((word) => word !== letter.word)
     .sort((a, b) => importance(b) - importance(a))
     .map((word) => row([arabic(shown.words[word].text), ...cells(word)]));
+  if (maps.attention?.columns.includes(null)) {
+    rows.unshift(row([html("span", { class: "note" }, t("attention.elsewhere")), ...cells(shown.words.length)]));
+  }
   byId("influence-part").hidden = !maps.occlusion || shown.words.length === 1;
   put(byId("influence"), table([t("word"), ...columns.map(([heading]) => heading)], rows));
 }

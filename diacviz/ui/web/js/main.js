@@ -11,7 +11,7 @@ import { makeLink, readLink } from "./link.js";
 import { ARROW_STEPS, options } from "./parts.js";
 import * as reading from "./reading.js";
 import { attempt, connect, showProblem } from "./server.js";
-import { bindControls, onUpdate, setup, showControls, state, update } from "./state.js";
+import { bindControls, chosenModel, onUpdate, setup, showControls, state, update } from "./state.js";
 import { copy } from "./transfer.js";
 
 const TABS = { reading, attention, hints, errors, files };
@@ -32,7 +32,7 @@ function render() {
     Object.assign(byId(`tab-${name}`), { ariaSelected: name === state.tab, tabIndex: name === state.tab ? 0 : -1 });
   }
   for (const element of all("[data-tabs]")) element.hidden = !element.dataset.tabs.split(" ").includes(state.tab);
-  byId("model").title = setup.models.find(({ name }) => name === state.model)?.description ?? "";
+  byId("model").title = chosenModel().description;
   composer.render();
   TABS[state.tab].render();
   showControls();
@@ -72,6 +72,7 @@ async function openLink() {
   });
   if (!Object.hasOwn(TABS, saved.tab)) delete saved.tab;
   if (!Object.hasOwn(setup.translations, saved.language)) delete saved.language;
+  if (!setup.models.some(({ name }) => name === saved.model)) delete saved.model;
   update(saved);
 }
 

@@ -10,7 +10,7 @@ const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignif
 /** @param view the matrix as the server arranged it: {labels, values}, with null for a cell left out */
 export function matrix(part, { labels, values }, cells) {
   const highest = Math.max(...values.flat());
-  const heading = (scope, label) => html("th", { scope, title: markName(label), "aria-label": markName(label) }, markSample(label));
+  const heading = (label) => html("th", { scope: "col", title: markName(label), "aria-label": markName(label) }, markSample(label));
 
   function cell(gold, predicted, value) {
     const key = `${part}:${gold}:${predicted}`;
@@ -30,9 +30,9 @@ export function matrix(part, { labels, values }, cells) {
   return html(
     "table",
     { class: "matrix" },
-    html("thead", {}, html("tr", {}, html("th"), labels.map((label) => heading("col", label)))),
+    html("thead", {}, html("tr", {}, html("th"), labels.map(heading))),
     html("tbody", {}, labels.map((gold, row) =>
-      html("tr", {}, heading("row", gold), labels.map((predicted, column) => cell(gold, predicted, values[row][column]))),
+      html("tr", {}, html("th", { scope: "row" }, markName(gold)), labels.map((predicted, column) => cell(gold, predicted, values[row][column]))),
     )),
   );
 }

@@ -41,7 +41,7 @@ export const clusterOf = (words, letter) => words[letter.word].clusters.find(({ 
 export const runningText = (words, attributes = () => ({})) =>
   words.map((word, index) => [
     word.before,
-    html("span", { class: "word", "data-word": index, ...attributes(word, index) }, clusters(word)),
+    html("span", { class: "word", "data-word": index, ...attributes(word, index) }, !word.repeat && clusters(word)),
   ]);
 
 export function table(headings, rows) {

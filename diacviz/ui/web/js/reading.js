@@ -33,7 +33,7 @@ function changesSince(before, answer, request) {
 }
 
 const drawText = whenChanged((answer) => {
-  const asButton = (word) => (word.offsets.length ? { role: "button", tabindex: -1 } : {});
+  const asButton = (word) => (word.offsets.length && !word.repeat ? { role: "button", tabindex: -1 } : {});
   put(byId("marked"), answer && [runningText(answer.words, asButton), answer.after]);
   put(byId("buckwalter"), answer?.buckwalter);
   for (const { index } of shown.changes ?? []) wordElement(index).classList.add("changed");
@@ -61,7 +61,7 @@ function drawChosenWord(request) {
   for (const element of all("[aria-current]", byId("marked"))) Object.assign(element, { ariaCurrent: null, tabIndex: -1 });
   Object.assign(wordElement(word), { ariaCurrent: "true", tabIndex: 0 });
   byId("unpin").hidden = !shown.answer.words[word].offsets.some((offset) => offset in state.pins);
-  followReadings({ passage: request, word });
+  followReadings({ passage: request, offset: shown.answer.words[word].offsets[0] });
 }
 
 const followText = follow("read", (answer, request) => {

@@ -1,7 +1,8 @@
 // Calls to the Python side (see calls.py), and how waiting and refusals are shown.
 
 import { byId, html, put } from "./dom.js";
-import { t } from "./language.js";
+import { count, t } from "./language.js";
+import { setup } from "./state.js";
 
 let functions;
 let pending = 0;
@@ -28,7 +29,14 @@ export async function attempt(work) {
   }
 }
 
+/** The server has the same limit, but this refusal needs no upload and is in the visitor's language. */
+function requireLength({ text = "" }) {
+  const [length, limit] = [[...text].length, setup.limits.text];
+  if (length > limit) throw new Error(t("problem.textLength", { length: count(length), limit: count(limit) }));
+}
+
 export async function call(name, request) {
+  requireLength(request.passage ?? request);
   const answer = await functions[name](request).catch(() => undefined);
   if (!answer) throw new Error(t("problem.connection"));
   if (answer.error) throw new Error(answer.error);

@@ -62,6 +62,8 @@ export function edit(changes) {
 export const canUndo = () => earlier.length > 0;
 export const undo = () => update(earlier.pop());
 
+export const chosenModel = () => setup.models.find(({ name }) => name === state.model);
+
 /** The model's options, under the server's names. */
 export const options = () => ({
   model: state.model,
