@@ -54,7 +54,8 @@ def difference(
         raise DiacvizError("Attention can be compared only between analyses of the same words.")
     sentence = Sentence(after, words, endings_only, language)
     change = sentence.attention() - Sentence(before, sentence.range, endings_only, language).attention()
-    caption = sentence.caption("difference", "own word")
+    notes = ["own word"] if np.nan_to_num(change).any() else ["same attention", "own word"]
+    caption = sentence.caption("difference", *notes)
     if before.model != after.model:
         caption |= {"model": f"{after.model.name} − {before.model.name}", "sha256": ""}
     return sentence.by_words(change, CHANGE, "difference", **caption)

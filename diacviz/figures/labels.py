@@ -29,6 +29,10 @@ _LABELS = {
         "Grey: the letter's own word, or a word out of its reach.",
         "الرمادي: كلمة الحرف نفسه، أو كلمة خارج مداه.",
     ),
+    "same attention": (
+        "The attention is the same, as when two models share an encoder.",
+        "الانتباه واحد، كما في نموذجين يشتركان في المرمِّز.",
+    ),
     "lone word": ("A lone word has nothing to attend to.", "الكلمة المفردة ليس لها ما تنتبه إليه."),
     "no letters": ("There are no Arabic letters to explain.", "لا توجد حروف عربية لشرحها."),
     "no attention": (

@@ -81,6 +81,7 @@ def test_a_difference_is_after_less_before(d2):
     change = np.nan_to_num(np.array(figures.difference(before, after).values, float))
     assert change == pytest.approx(after.attention - before.attention, abs=1e-4)
     assert change.any()
+    assert "the same" in figures.difference(before, before).notes[0]
     with pytest.raises(DiacvizError, match="same words"):
         figures.difference(before, d2.analyze("قرأ الولد الدرس"))
 

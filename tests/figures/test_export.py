@@ -102,6 +102,7 @@ def test_the_page_draws_offline_from_right_to_left_and_keeps_text_as_text(charts
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
         page, problems = browser.new_page(offline=True, viewport={"width": 1200, "height": 3000}), []
+        page.set_default_timeout(180_000)  # plotly is megabytes of script, and the machine may be busy.
         page.on("pageerror", lambda error: problems.append(error))
         page.on("dialog", lambda dialog: problems.append(dialog.message))
         page.on("request", lambda request: request.url.startswith("http") and problems.append(request.url))
