@@ -2,14 +2,14 @@
 
 import os
 import stat
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TextIO
 
 from diacviz.errors import DiacvizError
 from diacviz.formats.kinds import SUFFIXES
+
+_STANDARD_INPUT, _STANDARD_OUTPUT = 0, 1
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Job:
     @property
     def size(self) -> int | None:
         """In bytes; None for a pipe."""
-        status = _status(self.source, sys.stdin)
+        status = _status(self.source, _STANDARD_INPUT)
         return status.st_size if status and stat.S_ISREG(status.st_mode) else None
 
 
@@ -49,9 +49,9 @@ def plan(sources: Sequence[str], output: str | None, in_place: bool, added_suffi
 
 def protect(inputs: Iterable[Path | None], jobs: Iterable[Job]) -> None:
     """Refuse to write to a file that is read, under whatever name."""
-    read = {_identity(_status(path, sys.stdin)) for path in inputs} - {None}
+    read = {_identity(_status(path, _STANDARD_INPUT)) for path in inputs} - {None}
     for job in jobs:
-        if _identity(_status(job.target, sys.stdout)) in read:
+        if _identity(_status(job.target, _STANDARD_OUTPUT)) in read:
             raise DiacvizError(
                 f"{job.target or 'standard output'} is also an input."
                 " Write elsewhere, or use --in-place to overwrite the files that are marked."
@@ -67,7 +67,7 @@ def _find(source: str, output: Path | None) -> Iterator[Job]:
         if not files:
             raise DiacvizError(f"{path}: no file here ends in any of {' '.join(SUFFIXES)}.")
         yield from (Job(file, folder=path) for file in files)
-    elif _status(path, sys.stdin):
+    elif _status(path, _STANDARD_INPUT):
         yield Job(path)
     else:
         hint = (
@@ -101,9 +101,9 @@ def _refuse_shared_targets(jobs: Sequence[Job]) -> None:
             raise DiacvizError(f"{other.source} and {job.source} would both be written to {job.target}.")
 
 
-def _status(path: Path | None, stream: TextIO) -> os.stat_result | None:
+def _status(path: Path | None, otherwise: int) -> os.stat_result | None:
     try:
-        return path.stat() if path else os.fstat(stream.fileno())
+        return path.stat() if path else os.fstat(otherwise)
     except OSError:
         return None
 

@@ -54,7 +54,7 @@ class Marking:
         return not failures
 
     def _do(self, job: Job, progress: Progress, is_last: bool) -> None:
-        name = job.source and str(job.source)
+        name = str(job.source) if job.source else None
         with naming(name or ("standard input" if self.text is None else "--text")), self._open(job) as file:
             kind, columns = self._kind_and_columns(job)
             encoding = self.encoding if self.text is None else "utf-8"

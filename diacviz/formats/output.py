@@ -27,7 +27,7 @@ def atomic_output(path: Path) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         partial.replace(path)
     except OSError as error:
-        if error.filename == str(partial):
+        if error.filename in (None, str(partial)):  # A full disk names no file.
             error.filename = str(path)
         raise
     finally:

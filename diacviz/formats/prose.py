@@ -39,7 +39,8 @@ class Piece:
     def __init__(self, source: str, masks: Iterable[Mask] = (), escape: str = "{:c}", origin: int = 0):
         self.source = source
         self._escape = escape
-        parts, bounds = [], [0]
+        parts: list[str] = []
+        bounds = [0]
         for start, end, stand_in in masks:
             parts += (source[bounds[-1] : start - origin], stand_in)
             bounds += (start - origin, end - origin)
