@@ -140,13 +140,11 @@ def transitions(analysis: "Analysis", language: str = "en") -> Heatmap:
     """The score that a CRF adds when one class follows another."""
     if analysis.transitions is None:
         raise DiacvizError(f"The model '{analysis.model.name}' has no CRF, and so no transitions.")
-    scores = np.asarray(analysis.transitions, float)
-    classes = np.flatnonzero(np.isfinite(scores).any(axis=1)).tolist()
-    scores = np.where(np.isfinite(scores), scores, np.nan)[np.ix_(classes, classes)]
-    names, reach = (
-        [class_label(class_id, language) for class_id in classes],
-        float(np.nanmax(np.abs(scores))) or 1.0,
-    )
+    # A class that the training text lacks keeps the zeros that it started with.
+    sizes = np.abs(analysis.transitions)
+    classes = np.flatnonzero(np.maximum(sizes, sizes.T).max(axis=1) > NEGLIGIBLE).tolist()
+    scores, reach = analysis.transitions[np.ix_(classes, classes)], float(sizes.max())
+    names = [class_label(class_id, language) for class_id in classes]
     return Heatmap(
         title=label("transitions", language),
         model=analysis.model.name,

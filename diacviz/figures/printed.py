@@ -161,7 +161,7 @@ def _heatmap_cells(axes: Axes, chart: Heatmap) -> None:
     if chart.cell_format:
         for row, column in np.argwhere(np.nan_to_num(values)):
             value = values[row, column]
-            text, colour = format(value, chart.cell_format), chart.scale.ink(value)
+            text, colour = f"{value:z{chart.cell_format}}", chart.scale.ink(value)
             axes.text(column + 0.5, row + 0.5, text, size=9, color=colour, ha="center", va="center")
 
 
