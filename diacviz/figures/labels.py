@@ -69,8 +69,8 @@ _LABELS = {
 }
 _ARABIC_MARKS = ("فتحة", "ضمة", "كسرة", "فتحتان", "ضمتان", "كسرتان", "سكون")
 _ARABIC_CLASSES = ("بلا حركة", *_ARABIC_MARKS, "شدة", *(f"شدة و{mark}" for mark in _ARABIC_MARKS))
-# Marks on a dotted circle would be shaped as Latin, and fall off it.
-_CARRIER = "\N{ARABIC TATWEEL}"
+# Without the invisible letter mark, marks after a Latin name are shaped as Latin, and collide.
+_CARRIER = "\N{ARABIC LETTER MARK}\N{ARABIC TATWEEL}{}\N{ARABIC TATWEEL}"
 
 
 def label(key: str, language: str) -> str:
@@ -82,4 +82,4 @@ def label(key: str, language: str) -> str:
 def class_label(class_id: int, language: str) -> str:
     """A class's name, with its marks on a stroke."""
     names = _ARABIC_CLASSES if language == "ar" else CLASS_NAMES
-    return f"{names[class_id]} {_CARRIER}{CLASS_MARKS[class_id]}{_CARRIER}" if class_id else names[class_id]
+    return f"{names[class_id]} {_CARRIER.format(CLASS_MARKS[class_id])}" if class_id else names[class_id]
