@@ -10,7 +10,9 @@ from diacviz.inference.analysis import Analysis
 from diacviz.inference.marking import Marking
 from diacviz.inference.options import Options
 from diacviz.inference.prediction import Predictor
+from diacviz.inference.windows import tiled_windows
 from diacviz.inference.words import LEAST_LIKELY, MOST_READINGS, Reading
+from diacviz.models.config import D2Config
 from diacviz.script import parse
 from diacviz.script.endings import RULES, ending_rules
 from diacviz.script.marks import PINNED
@@ -19,14 +21,18 @@ _WORTH_A_BRANCH = 0.004
 
 
 def likely_readings(predictor: Predictor, analysis: Analysis, word: int) -> list[Reading]:
-    """A beam search over the word's letters, within its sentence. The word's own pins are lifted."""
+    """A beam search over the word's letters, within its window. The word's own pins are lifted."""
     columns, chosen = analysis.columns, analysis.words[word]
     if not chosen.letters:
         return []
     word %= len(analysis.words)
-    sentence = next(words for words in analysis.sentences if word in words)
-    text = analysis.source[columns.token_start[sentence.start] : columns.token_end[sentence.stop - 1]]
-    offset, first, stop, end = columns.token_letters[[sentence.start, word, word + 1, sentence.stop]]
+    windows = tiled_windows(columns.line_tokens, D2Config.window, D2Config.margin)
+    window = windows.select(windows.keep_stop.searchsorted([word], "right"))
+    start, end = columns.token_start[window.start[0]], columns.token_end[window.stop[0] - 1]
+    text = analysis.source[start:end]
+    # By offsets, since a window's edge can fall inside a ligature of several words.
+    offset, end = columns.letter_start.searchsorted([start, end])
+    first, stop = columns.token_letters[[word, word + 1]]
     hints, place = columns.hints[offset:end].copy(), slice(first - offset, stop - offset)
     hints[place] = columns.typed[first:stop]
 

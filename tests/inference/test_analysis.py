@@ -70,6 +70,16 @@ def test_each_reading_can_be_pinned(d2):
         assert d2.readings(pinned, 0) == readings
 
 
+def test_readings_have_the_context_of_the_prediction(d2):
+    analysis = d2.analyze(f"{NEWS} {NEWS}")
+    sure = {
+        index: word.text
+        for index, word in enumerate(analysis.words)
+        if word.letters and word.confidence > 0.8
+    }
+    assert {index: d2.readings(analysis, index)[0].text for index in sure} == sure
+
+
 def test_a_typed_mark_outranks_a_pin(d2):
     assert d2.analyze("كُتب", pins={0: FATHA, 2: KASRA}).text.startswith("كُتِ")
     with pytest.raises(DiacvizError, match="offset 1"):
