@@ -1,7 +1,7 @@
 """Flat: the baseline of AlKhamissi et al. 2020 (Table 4), which reads a window as one sequence of letters.
 
-The paper gives it four Bi-LSTM layers and 13.304M parameters. D2's four layers in one stack, over each letter's
-embedding beside its word's vector, come to that number.
+The paper gives it four Bi-LSTM layers and 13.304M parameters. D2's four layers in one stack, over each
+letter's embedding beside its word's vector, come to that number.
 """
 
 import numpy as np

@@ -1,8 +1,8 @@
 """One marking convention out of many: the one that the modern and classical styles write.
 
 Sources differ in habits that no reader would call errors. In the standard convention a letter before alef has
-its fatha, the article has its sukun, alefs and long vowels are bare, and a final sukun becomes a helping vowel
-before a connecting alef. A mark that a source left out, and that no rule supplies, is ``UNKNOWN``.
+its fatha, the article has its sukun, alefs and long vowels are bare, and a final sukun becomes a helping
+vowel before a connecting alef. A mark that a source left out, and that no rule supplies, is ``UNKNOWN``.
 """
 
 import re
@@ -130,7 +130,7 @@ def _takes_fatha_before_alef(word: str, index: int) -> bool:
     if index + 2 < len(word):
         # A leading beh or lam may be a preposition before a connecting alef, as in بِاسْمِ.
         return index >= 2 or word[index] not in "بل"
-    # Before a final alef the mark may be a fathatan or, on waw, nothing; only particles and pronouns are sure.
+    # Before a final alef the mark may be a fathatan, or none on waw; only particles and pronouns are sure.
     is_particle = len(word) <= 3 and word[0] in "لمه" and word[index] != "و"
     return is_particle or word.endswith(("ها", "هما"))
 

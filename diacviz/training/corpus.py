@@ -19,7 +19,7 @@ from diacviz.script.ragged import bounds, owners, spans
 
 CACHE_VERSION = 1
 AS_WRITTEN = len(Link)
-"""The row of ``Corpus.labels`` that keeps the source's habits. The others are standard, one for each ``Link``."""
+"""The row of ``Corpus.labels`` that keeps the source's habits. The rest are standard, by ``Link``."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +75,15 @@ class Corpus:
         """``[lines]``, the share of letters whose mark is known."""
         known = self.form_totals(self.labels[Link.PLAIN] != UNKNOWN)
         return self.line_totals(known) / self.line_totals(self.form_size).clip(min=1)
+
+    def spelling_counts(self) -> np.ndarray:
+        form_counts = np.bincount(self.tokens, minlength=len(self.form_size))
+        return np.bincount(self.form_spelling, form_counts, len(self.spellings))
+
+    def counts_in(self, other: "Corpus") -> np.ndarray:
+        """``[spellings]``, how often another corpus has each."""
+        counts = dict(zip(other.spellings, other.spelling_counts().tolist(), strict=True))
+        return np.array([counts.get(spelling, 0) for spelling in self.spellings])
 
     def keeping(self, kept_forms: np.ndarray) -> "Corpus":
         """The same lines, with only the tokens of these forms."""

@@ -27,6 +27,7 @@ class Dataset:
         training: each source with its usable lines.
         validation: by name, a style and lines.
         clean: every line that overlaps no evaluation text, marked or not.
+        reference_counts: how often the recipe's reference text has each spelling.
         digest: names the contents of all the files.
     """
 
@@ -34,6 +35,7 @@ class Dataset:
     training: list[tuple[Source, np.ndarray]]
     validation: dict[str, tuple[str, np.ndarray]]
     clean: np.ndarray
+    reference_counts: np.ndarray | None
     treebank: Path | None
     digest: str
 
@@ -116,5 +118,14 @@ def load_dataset(recipe: Recipe, files: Files, device: str) -> Dataset:
     for name, (_, lines) in validation.items():
         if not len(lines):
             raise DiacvizError(f"The validation set '{name}' has no marked Arabic text.")
+    reference_counts = corpus.counts_in(reader.read(recipe.reference)) if recipe.reference else None
     treebank = files.find([recipe.attention.treebank])[0] if recipe.attention else None
-    return Dataset(corpus, training, validation, (~overlaps).nonzero()[0], treebank, "".join(reader.digests))
+    return Dataset(
+        corpus,
+        training,
+        validation,
+        (~overlaps).nonzero()[0],
+        reference_counts,
+        treebank,
+        "".join(reader.digests),
+    )

@@ -31,10 +31,16 @@ class Example(NamedTuple):
 
 
 class Examples:
-    """Unless ``whole_windows``, a word with nothing to teach is only context, and its letters are skipped."""
+    """Makes batches of a corpus.
 
-    def __init__(self, corpus: Corpus, subwords: Subwords, whole_windows: bool) -> None:
+    Args:
+        whole_windows: if false, a word with nothing to teach is only context, and its letters are skipped.
+        padding: as in ``make_batch``.
+    """
+
+    def __init__(self, corpus: Corpus, subwords: Subwords, whole_windows: bool, padding: int = 0) -> None:
         self.corpus, self.subwords, self.whole_windows = corpus, subwords, whole_windows
+        self.padding = padding
         self.link = corpus.by_form(link_of)
         self.ending_size = corpus.by_form(lambda word: len(_ENDING.findall(word)[0]))
 
@@ -64,6 +70,7 @@ class Examples:
             spelt.letters[spans(spelt.token_letters[spelling], sizes.ravel())],
             sample_hints(whole_classes(targets), sizes, noise.hints, rng),
             hidden=(rng.random(forms.shape) < windows["hidden"][:, None]).ravel(),
+            padding=self.padding,
         )
         return Example(batch, self.subwords.bags(spellings), targets, word)
 

@@ -30,10 +30,10 @@ class Files:
     encoding: str = "utf-8"
 
     def find(self, patterns: Sequence[str]) -> list[Path]:
-        """Patterns are relative to the data folder, or to the recipe's if they start with ``./``."""
+        """Patterns are relative to the data folder, or to the recipe's after ``./`` or ``../``."""
         found = []
         for pattern in patterns:
-            folder = self.recipe_folder if pattern.startswith("./") else self.data
+            folder = self.recipe_folder if pattern.startswith(("./", "../")) else self.data
             # Path.glob takes no absolute patterns.
             names = sorted(glob.glob(pattern, root_dir=folder, recursive=True))  # noqa: PTH207
             if not (paths := [folder / name for name in names if (folder / name).is_file()]):

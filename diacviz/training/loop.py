@@ -21,7 +21,7 @@ SECONDS_BETWEEN_SAVES = 60
 
 
 class Task(Protocol):
-    """What is learned. To resume exactly, it must draw only from the generators it is given and from torch's."""
+    """What is learned. To resume exactly, it draws only from the generators it is given and from torch's."""
 
     @property
     def network(self) -> nn.Module: ...
@@ -120,9 +120,7 @@ class Run:
     def _uses_bfloat16(self) -> bool:
         if self.settings.precision != "auto":
             return self.settings.precision == "bfloat16"
-        if self.device.type == "cuda":
-            return torch.cuda.is_bf16_supported(including_emulation=False)
-        # Without these instructions bfloat16 is emulated, and slower than float32.
+        # Without these instructions bfloat16 is emulated, and slower. On a GPU, cuDNN already uses TF32.
         return self.device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
 
     def _validate(self) -> None:

@@ -17,6 +17,8 @@ from diacviz.training.files import Files
 from diacviz.training.recipe import Recipe
 from diacviz.training.vectors import read_vectors, train_vectors
 
+_TABLE_SIZES = ("vocabulary_size", "buckets", "min_ngram", "max_ngram", "vector_width")
+
 
 def make_config(recipe: Recipe, start: Checkpoint | None) -> Any:
     """The recipe's ``[model]`` table over the starting checkpoint's config."""
@@ -38,11 +40,12 @@ def make_config(recipe: Recipe, start: Checkpoint | None) -> Any:
         raise DiacvizError(
             f"The recipe's [model] has no key '{unknown[0]}'. Its keys are {', '.join(known)}."
         )
-    config = TypeAdapter(kind).validate_python((asdict(start.config) if start else {}) | recipe.model)
-    if recipe.attention and not (
-        recipe.architecture == "d2" and config.attention_width and config.punctuation
-    ):
-        raise DiacvizError("The recipe's [attention] needs a D2 that has attention and reads punctuation.")
+    inherited = asdict(start.config) if start else {}
+    # The table's sizes in a recipe are only upper limits for new vectors.
+    table = {key: inherited[key] for key in _TABLE_SIZES if key in inherited}
+    config = TypeAdapter(kind).validate_python(inherited | recipe.model | table)
+    if recipe.attention and not (config.attention_width and config.punctuation):
+        raise DiacvizError("The recipe's [attention] needs a model that has attention and reads punctuation.")
     return config
 
 

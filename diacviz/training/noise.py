@@ -18,7 +18,7 @@ def careless(word: str, level: int) -> str:
 
 
 def careless_levels(shares: np.ndarray, width: int, rng: np.random.Generator) -> np.ndarray:
-    """``[windows, width]``. A window is careless with its chance in ``shares``: in every word, or in some."""
+    """``[windows, width]``. With its chance in ``shares``, a window is careless in some words or all."""
     windows = len(shares)
     level = rng.integers(1, CARELESS_LEVELS, windows) * (rng.random(windows) < shares)
     return level[:, None] * (rng.random((windows, width)) < rng.uniform(0.4, 1.4, (windows, 1)))

@@ -37,7 +37,7 @@ class Source(Table):
     # Lines are drawn in proportion to their share of rare words: those seen about this often, or less.
     rare_count: PositiveInt | None = None
     # How often in an epoch each distinct word is also taught out of context, without its case ending.
-    word_list_passes: int = Field(0, ge=0)
+    word_list_passes: float = Field(0, ge=0)
     # Lines with a smaller share of letters whose mark is known are dropped.
     min_marked: Share = 0.5
     # The share of lines that is held out for validation.
@@ -97,7 +97,7 @@ class Attention(Table):
     treebank: str
     weight: PositiveFloat
     # The treebank's training part is seen this many times in an epoch.
-    passes: PositiveInt = 1
+    passes: int = Field(1, ge=0)
 
 
 class Recipe(Table):
@@ -115,6 +115,8 @@ class Recipe(Table):
     validation: dict[str, Validation] = Field(default_factory=dict)
     # Evaluation files: lines that overlap them, or the validation files, are not trained on.
     exclude: list[str] = Field(default_factory=list)
+    # Text, marked or not, like what the model will read. Word lists then dwell on the words that it uses.
+    reference: list[str] = Field(default_factory=list)
     attention: Attention | None = None
     # D3's teacher forcing rises from 0 to 100% in ten steps over this many epochs.
     ramp_epochs: float = Field(0, ge=0)
@@ -128,10 +130,12 @@ class Recipe(Table):
         return model
 
     @model_validator(mode="after")
-    def _can_stop_early(self) -> Self:
+    def _is_consistent(self) -> Self:
         validates = self.validation or any(source.holdout for source in self.sources.values())
         if self.training.patience and not validates:
             raise ValueError("patience needs validation text: add a [validation.NAME] table or a holdout")
+        if self.architecture == "d3" and self.attention and self.attention.passes:
+            raise ValueError("D3's attention is frozen with its encoder: supervise it in D2's recipe")
         return self
 
 

@@ -14,12 +14,21 @@ PAUSES = frozenset(".،؛:؟!")
 _SHORT_SHARE = 0.2  # So that the model also knows lengths between a clause's and a paragraph's.
 _PAUSE_REACH = 12
 _LONGEST_OPENING = 6
+_COMMON = 60  # Occurrences from which running text teaches a word well enough.
+
+
+def _repeated(items: np.ndarray, times: np.ndarray | float, rng: np.random.Generator) -> np.ndarray:
+    """Each item that many times on average: 0.3 means once, with a chance of 30%."""
+    return items.repeat((times + rng.random(len(items))).astype(int))
 
 
 class Sampler:
     """Draws an epoch's windows over ``tokens``: the corpus's own, a copy without pauses, and word lists."""
 
-    def __init__(self, corpus: Corpus, settings: Windows, noise: Noise) -> None:
+    def __init__(
+        self, corpus: Corpus, settings: Windows, noise: Noise, reference_counts: np.ndarray | None = None
+    ) -> None:
+        self.reference_counts = reference_counts
         self.corpus, self.settings, self.noise = corpus, settings, noise
         self.tokens = corpus.tokens
         self.is_pause = corpus.by_form(PAUSES.__contains__)[corpus.tokens]
@@ -38,7 +47,7 @@ class Sampler:
 
     def _draw(self, source: Source, lines: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         weights = source.weight * (self._rarity(lines, source.rare_count) if source.rare_count else 1)
-        drawn = lines.repeat((weights + rng.random(len(lines))).astype(int))
+        drawn = _repeated(lines, weights, rng)
         if self.settings.stride:
             windows = sliding_windows(self.corpus, drawn, self.settings.length, self.settings.stride)
         else:
@@ -47,8 +56,8 @@ class Sampler:
         windows = np.concatenate([windows, openings])
         windows["hidden"] = source.hidden_words
         self._drop_punctuation(windows, rng)
-        lists = [self._word_list(lines, rng) for _ in range(source.word_list_passes)]
-        windows = np.concatenate([windows, *lists])
+        if source.word_list_passes:
+            windows = np.concatenate([windows, self._word_list(lines, source.word_list_passes, rng)])
         styles, shares = list(map(STYLES.index, source.style)), np.array(list(source.style.values()))
         windows["style"] = rng.choice(styles, len(windows), p=shares / shares.sum())
         return windows
@@ -56,17 +65,27 @@ class Sampler:
     def _rarity(self, lines: np.ndarray, rare_count: int) -> np.ndarray:
         """Each line's density of rare words, as a multiple of the mean over all their tokens."""
         corpus = self.corpus
-        counts = np.bincount(corpus.form_spelling[corpus.tokens], minlength=len(corpus.spellings))
-        rarity = rare_count / counts.clip(min=rare_count)[corpus.form_spelling] * corpus.form_is_marked
+        rarity = (
+            rare_count
+            / corpus.spelling_counts().clip(min=rare_count)[corpus.form_spelling]
+            * corpus.form_is_marked
+        )
         totals, sizes = corpus.line_totals(rarity)[lines], corpus.line_size[lines]
         return totals / sizes * sizes.sum() / totals.sum()
 
-    def _word_list(self, lines: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        """Each form once, in random order. Running text spends nearly all its tokens on words already learned."""
+    def _word_list(self, lines: np.ndarray, passes: float, rng: np.random.Generator) -> np.ndarray:
+        """The lines' forms in random order. Running text spends most tokens on words already learned."""
         corpus = self.corpus
-        occurs = np.zeros(len(corpus.form_size), bool)
-        occurs[corpus.tokens[spans(corpus.line_bounds[lines], corpus.line_size[lines])]] = True
-        forms = rng.permutation((occurs & corpus.form_is_marked).nonzero()[0]).astype(self.tokens.dtype)
+        tokens = corpus.tokens[spans(corpus.line_bounds[lines], corpus.line_size[lines])]
+        counts = np.bincount(tokens, minlength=len(corpus.form_size)) * corpus.form_is_marked
+        if self.reference_counts is None:
+            repeats = passes * (counts > 0)
+        else:
+            spelling_counts = np.bincount(corpus.form_spelling, counts)[corpus.form_spelling]
+            need = np.sqrt(0.1 + self.reference_counts.clip(max=_COMMON))[corpus.form_spelling]
+            # A spelling's readings keep their proportions, so that no rare reading gains on a usual one.
+            repeats = passes * need * (spelling_counts < _COMMON) * counts / spelling_counts.clip(min=1)
+        forms = rng.permutation(_repeated(np.arange(len(counts), dtype=self.tokens.dtype), repeats, rng))
         edges = bounds(rng.integers(1, self.settings.length // 2 + 2, len(forms))).clip(max=len(forms))
         edges = len(self.tokens) + np.unique(edges)
         self.tokens = np.concatenate([self.tokens, forms])

@@ -25,7 +25,7 @@ class Settings(Table):
     # The share of each word vector, from its start, that never changes.
     table_frozen: float = Field(0, ge=0, le=1)
     batches_per_step: PositiveInt = 1
-    # "auto" computes in bfloat16 where the processor or GPU has it.
+    # "auto" computes in bfloat16 on a CPU that has it.
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
 
     # The budget: the run ends with whichever is spent first.

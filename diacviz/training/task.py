@@ -33,9 +33,11 @@ class MarkingTask:
         self.identity = hashlib.sha256((recipe.model_dump_json() + dataset.digest).encode()).hexdigest()
         corpus = dataset.corpus
         self.corpus = corpus if network.config.punctuation else corpus.keeping(corpus.form_size > 0)
-        self.sampler = Sampler(self.corpus, recipe.windows, recipe.noise)
+        self.sampler = Sampler(self.corpus, recipe.windows, recipe.noise, dataset.reference_counts)
         subwords = Subwords(vocabulary, network.config)
-        self.examples = Examples(self.corpus, subwords, whole_windows=recipe.architecture != "d2")
+        # A GPU is bound by the number of calls, so it takes words of all lengths in one.
+        padding = 1 << 30 if network.table.weight.is_cuda else 0
+        self.examples = Examples(self.corpus, subwords, recipe.architecture != "d2", padding)
         self.governors = Governors(dataset.treebank, network, subwords) if dataset.treebank else None
         self.epoch_batches = 0
 
@@ -62,7 +64,8 @@ class MarkingTask:
         scores = validate(self.network, sets)
         if self.governors:
             scores["attention on governor"] = self.governors.accuracy()
-        self.network.config = replace(self.network.config, temperature=scores.get("temperature", 1.0))
+        if "temperature" in scores:
+            self.network.config = replace(self.network.config, temperature=scores["temperature"])
         return scores
 
     def save(self, path: Path) -> None:

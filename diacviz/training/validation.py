@@ -17,11 +17,12 @@ from diacviz.training.targets import whole_classes
 
 TEMPERATURES = np.geomspace(0.5, 2, 29)
 _UNIT_TEMPERATURE = len(TEMPERATURES) // 2
+_LETTERS_TO_CALIBRATE = 5000  # Fewer hold too few errors to tell how sure a model should be.
 
 
 def validate(network: Network, sets: dict[str, Iterable[Example]]) -> dict[str, float]:
-    """Each set's word error rate in percent, and the loss and best temperature with all sets counting alike."""
-    scores, losses = {}, []
+    """Each set's WER in percent, and the loss and the best temperature with all sets counting alike."""
+    scores, losses, all_letters = {}, [], 0
     for name, examples in sets.items():
         loss, letters, wrong_words, words = np.zeros(len(TEMPERATURES)), 0, 0, 0
         for example in examples:
@@ -36,12 +37,12 @@ def validate(network: Network, sets: dict[str, Iterable[Example]]) -> dict[str, 
             words += len(np.unique(word))
         scores[f"{name} WER"] = 100 * wrong_words / words
         losses.append(loss / letters)
+        all_letters += letters
     if losses:
         loss = np.mean(losses, axis=0)
-        scores |= {
-            "loss": float(loss[_UNIT_TEMPERATURE]),
-            "temperature": round(TEMPERATURES[loss.argmin()].item(), 3),
-        }
+        scores["loss"] = float(loss[_UNIT_TEMPERATURE])
+        if all_letters >= _LETTERS_TO_CALIBRATE:
+            scores["temperature"] = round(TEMPERATURES[loss.argmin()].item(), 3)
     return scores
 
 
