@@ -49,7 +49,7 @@ class Run:
     def __init__(self, task: Task, settings: Settings, folder: Path) -> None:
         self.task, self.settings, self.folder = task, settings, folder
         self.device = next(task.network.parameters()).device
-        self.optimizer = Optimizer(task.network, settings)
+        self.optimizer = Optimizer(task.network, settings, self._uses_bfloat16())
         self.reporter = Reporter(folder / LOG_FILE)
         self.position = Position()
         folder.mkdir(parents=True, exist_ok=True)

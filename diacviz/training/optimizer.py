@@ -9,6 +9,41 @@ from diacviz.training.settings import Settings
 
 # Muon suits the hidden matrices; embeddings and output layers are all narrower than this.
 NARROWEST_HIDDEN_MATRIX = 64
+_MOMENTUM = 0.95
+
+
+class Muon(torch.optim.Optimizer):
+    """Steps along the orthogonalised momentum (Jordan et al. 2024), scaled to the size of Adam's steps.
+
+    Torch's own always computes in bfloat16, which doubles a step's time on a CPU that has to emulate it.
+    """
+
+    def __init__(self, matrices: Iterable[Tensor], weight_decay: float, dtype: torch.dtype) -> None:
+        super().__init__(matrices, {"lr": 0.0})
+        self.weight_decay, self.dtype = weight_decay, dtype
+
+    @torch.no_grad()
+    def step(self) -> None:  # type: ignore[override]
+        group = self.param_groups[0]
+        for matrix in group["params"]:
+            if matrix.grad is None:
+                continue
+            momentum = self.state[matrix].setdefault("momentum", torch.zeros_like(matrix))
+            momentum.lerp_(matrix.grad, 1 - _MOMENTUM)
+            update = _orthogonalised(matrix.grad.lerp(momentum, _MOMENTUM).to(self.dtype))
+            matrix.mul_(1 - group["lr"] * self.weight_decay)
+            matrix.add_(update, alpha=-0.2 * group["lr"] * max(matrix.shape) ** 0.5)
+
+
+def _orthogonalised(matrix: Tensor) -> Tensor:
+    """Five Newton-Schulz iterations bring every singular value near 1."""
+    if len(matrix) > matrix.shape[1]:
+        return _orthogonalised(matrix.T).T
+    matrix = matrix / matrix.norm().clamp(min=1e-7)
+    for _ in range(5):
+        gram = matrix @ matrix.T
+        matrix = matrix.addmm(gram.addmm(gram, gram, beta=-4.775, alpha=2.0315), matrix, beta=3.4445)
+    return matrix
 
 
 class RowwiseRMSprop(torch.optim.Optimizer):
@@ -41,7 +76,7 @@ class RowwiseRMSprop(torch.optim.Optimizer):
 class Optimizer:
     """Updates every parameter of a network that requires a gradient."""
 
-    def __init__(self, network: nn.Module, settings: Settings) -> None:
+    def __init__(self, network: nn.Module, settings: Settings, uses_bfloat16: bool) -> None:
         self.clip_norm = settings.clip_norm
         embeddings = [
             layer for layer in network.modules() if isinstance(layer, nn.Embedding | nn.EmbeddingBag)
@@ -63,9 +98,7 @@ class Optimizer:
         # Each part is paired with its multiple of the rate.
         self.parts: list[tuple[torch.optim.Optimizer, float]] = []
         if hidden:
-            muon = torch.optim.Muon(
-                hidden, weight_decay=settings.weight_decay, adjust_lr_fn="match_rms_adamw"
-            )
+            muon = Muon(hidden, settings.weight_decay, torch.bfloat16 if uses_bfloat16 else torch.float32)
             self.parts += [(muon, 1), (torch.optim.Adam(rest, betas=(0.9, 0.99), eps=1e-10, fused=True), 1)]
         else:
             self.parts.append((torch.optim.AdamW(rest, weight_decay=settings.weight_decay, fused=True), 1))
