@@ -15,6 +15,7 @@ from diacviz.inference.options import check_choice
 from diacviz.inference.window_predictor import WindowPredictor
 from diacviz.models.checkpoint import SUFFIX, Checkpoint, ModelInfo, read_checkpoint, read_info
 from diacviz.models.config import BilstmCrfConfig
+from diacviz.models.lexicon import Lexicon
 from diacviz.models.subwords import Subwords
 from diacviz.resources import CHECKPOINTS
 
@@ -62,9 +63,8 @@ def load(
         dialect = dialect_predictor(checkpoint, device, use_graphs)
         return Diacritizer(checkpoint.info, dialect, again, threads if use_graphs else 1)
     runner = _backend(checkpoint, device, use_graphs=on_cpu and backend != "torch")
-    predictor = WindowPredictor(
-        checkpoint.config, Subwords(checkpoint.lists()["vocabulary"], checkpoint.config), runner
-    )
+    subwords = Subwords(checkpoint.lists()["vocabulary"], checkpoint.config)
+    predictor = WindowPredictor(checkpoint.config, subwords, runner, Lexicon.from_tensors(checkpoint.tensors))
     if isinstance(runner, OnnxBackend):
         return Diacritizer(checkpoint.info, predictor, again, threads)
     return Diacritizer(checkpoint.info, predictor, again, 1, BLOCK_SIZE if on_cpu else _GPU_BLOCK_SIZE)
@@ -84,7 +84,8 @@ def find_checkpoint(model: str | Path) -> Path:
     if isinstance(model, str) and _REPO_ID.fullmatch(model) and not is_local:
         return _download(model)
     raise DiacvizError(
-        f"There is no model {str(path)!r}. Give a checkpoint, a Hub repo id, or one of {', '.join(sorted(shipped))}."
+        f"There is no model {str(path)!r}. "
+        f"Give a checkpoint, a Hub repo id, or one of {', '.join([*sorted(shipped), AUTOMATIC])}."
     )
 
 

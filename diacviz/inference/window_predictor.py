@@ -10,6 +10,7 @@ from diacviz.inference.prediction import IMPOSSIBLE, Prediction, Request, softma
 from diacviz.inference.windows import VOTING_WIDTH, Windows, sliding_windows, tiled_windows
 from diacviz.models.batch import group_by_length, make_batch
 from diacviz.models.config import STANDARD_CLASSES, D2Config, D3Config
+from diacviz.models.lexicon import Entries, Lexicon
 from diacviz.models.subwords import Subwords
 from diacviz.script import Document
 from diacviz.script.completeness import lacks_mark
@@ -31,8 +32,10 @@ class _Result(NamedTuple):
 
 
 class WindowPredictor:
-    def __init__(self, config: D2Config, subwords: Subwords, backend: Backend) -> None:
-        self._config, self._subwords, self._backend = config, subwords, backend
+    def __init__(
+        self, config: D2Config, subwords: Subwords, backend: Backend, lexicon: Lexicon | None
+    ) -> None:
+        self._config, self._subwords, self._backend, self._lexicon = config, subwords, backend, lexicon
 
     def predict(self, document: Document, hints: np.ndarray, request: Request) -> Prediction:
         seen = self._as_seen(document)
@@ -96,6 +99,7 @@ class WindowPredictor:
         if not len(document.letters):
             return
         words = self._backend.prepare(self._subwords.bags(document.spellings))
+        entries = self._lexicon.find(document.spellings) if self._lexicon else None
         encoder_hints = hints if request.hints_to == "encoder" else np.zeros_like(hints)
         has_letters = document.token_letters[windows.keep_start] < document.token_letters[windows.keep_stop]
         lengths = (windows.stop - windows.start) * has_letters
@@ -126,9 +130,12 @@ class WindowPredictor:
             kept = is_kept.repeat(token_sizes)
             if not skips_margins:
                 logits, weights = logits[kept], None if weights is None else weights[kept]
-            yield _Result(
-                letters[kept], window.repeat(token_sizes)[kept], logits / self._config.temperature, weights
-            )
+            letters, logits = letters[kept], logits / self._config.temperature
+            if self._lexicon and entries:
+                spelling = document.token_spelling[tokens]
+                listed = Entries(entries.first[spelling], entries.count[spelling])
+                self._lexicon.favour(logits, encoder_hints[letters], token_sizes * is_kept, listed)
+            yield _Result(letters, window.repeat(token_sizes)[kept], logits, weights)
 
 
 _Combined = tuple[np.ndarray, np.ndarray, np.ndarray | None, np.ndarray | None]

@@ -14,6 +14,7 @@ from diacviz.models.d2 import D2
 from diacviz.models.d3 import D3
 from diacviz.models.flat import Flat
 from diacviz.models.graphs import export_graphs
+from diacviz.models.lexicon import Lexicon
 from diacviz.models.network import Network
 
 NETWORKS: dict[str, Callable[[Any], Any]] = {"d2": D2, "d3": D3, "flat": Flat, "bilstm_crf": BilstmCrf}
@@ -35,7 +36,12 @@ def weights_of(network: torch.nn.Module) -> dict[str, Any]:
 
 
 def save_network(
-    path: Path, network: Network, vocabulary: Sequence[str], description: str = "", base: Path | None = None
+    path: Path,
+    network: Network,
+    vocabulary: Sequence[str],
+    description: str = "",
+    base: Path | None = None,
+    lexicon: Lexicon | None = None,
 ) -> None:
     """Writes a checkpoint, with graphs for the fast CPU path if the network is a D2 or a D3.
 
@@ -46,4 +52,6 @@ def save_network(
     with torch.random.fork_rng(devices=[]), torch.autocast("cpu", enabled=False):
         graphs = export_graphs(network, vocabulary) if isinstance(network, D2) else {}
     tensors = pack_tensors(weights_of(network), graphs, {"vocabulary": vocabulary})
-    write_checkpoint(path, network.config, tensors, description, base)
+    write_checkpoint(
+        path, network.config, tensors | (lexicon.tensors() if lexicon else {}), description, base
+    )

@@ -76,6 +76,11 @@ class Corpus:
         known = self.form_totals(self.labels[Link.PLAIN] != UNKNOWN)
         return self.line_totals(known) / self.line_totals(self.form_size).clip(min=1)
 
+    def form_counts(self, lines: np.ndarray) -> np.ndarray:
+        """``[forms]``, how often these lines have each."""
+        tokens = self.tokens[spans(self.line_bounds[lines], self.line_size[lines])]
+        return np.bincount(tokens, minlength=len(self.form_size))
+
     def spelling_counts(self) -> np.ndarray:
         form_counts = np.bincount(self.tokens, minlength=len(self.form_size))
         return np.bincount(self.form_spelling, form_counts, len(self.spellings))

@@ -1,6 +1,5 @@
 """A recipe's text: which lines are trained on, and which are held out."""
 
-import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -12,7 +11,6 @@ from diacviz.errors import DiacvizError
 from diacviz.inference.loading import load
 from diacviz.training.corpus import Corpus, cached_corpus, join_corpora
 from diacviz.training.files import Files
-from diacviz.training.lexicon import Lexicon
 from diacviz.training.overlap import overlapping_lines
 from diacviz.training.progress import console
 from diacviz.training.recipe import Recipe, Source, Teacher
@@ -27,7 +25,7 @@ class Dataset:
         training: each source with its usable lines.
         validation: by name, a style and lines.
         clean: every line that overlaps no evaluation text, marked or not.
-        reference_counts: how often the recipe's reference text has each spelling.
+        reference: text like that which the model will read.
         digest: names the contents of all the files.
     """
 
@@ -35,7 +33,7 @@ class Dataset:
     training: list[tuple[Source, np.ndarray]]
     validation: dict[str, tuple[str, np.ndarray]]
     clean: np.ndarray
-    reference_counts: np.ndarray | None
+    reference: Corpus | None
     treebank: Path | None
     digest: str
 
@@ -51,17 +49,15 @@ class _Reader:
         paths = self.files.find(patterns)
         return self._cached(self.files.digest(paths), lambda: self.files.lines(paths))
 
-    def taught(self, source: Source, teacher: Teacher, marked: list[Corpus]) -> Corpus:
+    def taught(self, source: Source, teacher: Teacher) -> Corpus:
         paths, model = self.files.find(source.files), load(teacher.model, self.device)
-        attested = [hashlib.sha256(corpus.labels).hexdigest() for corpus in marked if teacher.lexicon]
 
         def lines() -> Iterable[str]:
             console.print(f"Marking {', '.join(source.files)} with {teacher.model}")
-            lexicon = Lexicon(marked) if teacher.lexicon else None
-            taken = islice(self.files.lines(paths), 0, None, teacher.every)
-            return marked_lines(taken, model, lexicon, source.main_style, teacher.min_confidence)
+            taken = islice(filter(None, self.files.lines(paths)), 0, None, teacher.every)
+            return marked_lines(taken, model, source.main_style, teacher.min_confidence)
 
-        details = (model.info.sha256, source.main_style, teacher.min_confidence, teacher.every, attested)
+        details = (model.info.sha256, source.main_style, teacher.min_confidence, teacher.every)
         return self._cached(self.files.digest(paths, *details), lines)
 
     def _cached(self, digest: str, lines: Callable[[], Iterable[str]]) -> Corpus:
@@ -71,14 +67,9 @@ class _Reader:
 
 def load_dataset(recipe: Recipe, files: Files, device: str) -> Dataset:
     reader = _Reader(files, device)
-    marked_sources = {
-        name: reader.read(source.files) for name, source in recipe.sources.items() if not source.teacher
-    }
     learned = [
-        reader.taught(source, source.teacher, list(marked_sources.values()))
-        if source.teacher
-        else marked_sources[name]
-        for name, source in recipe.sources.items()
+        reader.taught(source, source.teacher) if source.teacher else reader.read(source.files)
+        for source in recipe.sources.values()
     ]
     learned.append(reader.read(recipe.vectors.files))
     evaluated = [reader.read(table.files) for table in recipe.validation.values()] + [
@@ -109,23 +100,27 @@ def load_dataset(recipe: Recipe, files: Files, device: str) -> Dataset:
         summary = (
             f"{len(lines):,} lines ({corpus.line_size[lines].sum():,} tokens) to learn from; left out: "
             f"{((part == number) & ~usable).sum():,} with too few marks, "
-            f"{(usable & overlaps).sum():,} that overlap evaluation text"
+            f"{(usable & is_evaluation).sum():,} for validation, "
+            f"{(usable & overlaps & ~is_evaluation).sum():,} that overlap evaluation text"
         )
         if not len(lines):
-            raise DiacvizError(f"The source '{name}' has {summary}. Training needs fully marked Arabic text.")
+            raise DiacvizError(
+                f"The source '{name}' has {summary}. "
+                "Training needs fully marked Arabic text, with a sentence or a paragraph on each line."
+            )
         console.print(f"{name}: {summary}")
         training.append((source, lines))
     for name, (_, lines) in validation.items():
         if not len(lines):
             raise DiacvizError(f"The validation set '{name}' has no marked Arabic text.")
-    reference_counts = corpus.counts_in(reader.read(recipe.reference)) if recipe.reference else None
+    reference = reader.read(recipe.reference) if recipe.reference else None
     treebank = files.find([recipe.attention.treebank])[0] if recipe.attention else None
     return Dataset(
         corpus,
         training,
         validation,
         (~overlaps).nonzero()[0],
-        reference_counts,
+        reference,
         treebank,
         "".join(reader.digests),
     )

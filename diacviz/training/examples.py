@@ -1,6 +1,5 @@
 """Windows to what the network reads, with the targets that it should meet."""
 
-import re
 from typing import NamedTuple
 
 import numpy as np
@@ -9,16 +8,14 @@ from diacviz.models.batch import Batch, make_batch
 from diacviz.models.subwords import Bags, Subwords
 from diacviz.script import parse
 from diacviz.script.conventions import Link, link_of
-from diacviz.script.marks import SHADDA, STYLES, UNKNOWN
+from diacviz.script.marks import STYLES, UNKNOWN
+from diacviz.script.partial import DOUBLED, ending_size, without_vowels
 from diacviz.script.ragged import owners, spans
 from diacviz.training.corpus import AS_WRITTEN, Corpus
 from diacviz.training.noise import CARELESS_LEVELS, careless, careless_levels, sample_hints
 from diacviz.training.recipe import Noise
-from diacviz.training.targets import DOUBLED, SINGLE, whole_classes
+from diacviz.training.targets import whole_classes
 from diacviz.training.windows import UNSURE_EDGE
-
-# The letters whose vowels may depend on the word's case: the last, or a pronoun and the one before it.
-_ENDING = re.compile("(?:(?<=..).(?:ه|ها|هما|هم|هن|ك|كما|كم|نا)|.)$")
 
 
 class Example(NamedTuple):
@@ -42,7 +39,7 @@ class Examples:
         self.corpus, self.subwords, self.whole_windows = corpus, subwords, whole_windows
         self.padding = padding
         self.link = corpus.by_form(link_of)
-        self.ending_size = corpus.by_form(lambda word: len(_ENDING.findall(word)[0]))
+        self.ending_size = corpus.by_form(ending_size)
 
     def make(
         self, tokens: np.ndarray, windows: np.ndarray, noise: Noise, rng: np.random.Generator
@@ -87,7 +84,7 @@ class Examples:
 
         is_ending = -spans(1 - sizes, sizes) < self.ending_size[forms.ravel()[word]]
         lacks_context = windows["is_list"][window] & is_ending & (targets != UNKNOWN)
-        targets[lacks_context] = np.where(targets[lacks_context] >= SHADDA, DOUBLED, SINGLE)
+        targets[lacks_context] = without_vowels(targets[lacks_context])
         first, stop = UNSURE_EDGE * windows["cut_start"], width - UNSURE_EDGE * windows["cut_end"]
         return np.where((place >= first[window]) & (place < stop[window]), targets, UNKNOWN)
 

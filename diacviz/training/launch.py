@@ -10,6 +10,7 @@ from diacviz.errors import DiacvizError
 from diacviz.inference.loading import find_checkpoint
 from diacviz.inference.torch_backend import choose_device
 from diacviz.models.checkpoint import read_checkpoint
+from diacviz.models.lexicon import Lexicon
 from diacviz.training.dataset import load_dataset
 from diacviz.training.dialect.recipe import DialectRecipe
 from diacviz.training.dialect.task import DialectTask
@@ -43,7 +44,7 @@ def prepare_run(
             f"{'.'.join(map(str, fault['loc'])) or 'recipe'}: {fault['msg']}" for fault in error.errors()
         )
         raise DiacvizError(f"{recipe}: {'; '.join(faults)}") from None
-    return Run(task, settings, out)
+    return Run(task, settings, out, is_pretrained=bool(table.get("start")))
 
 
 def _dialect_task(table: dict[str, Any], files: Files, device: str) -> tuple[Task, Settings]:
@@ -54,6 +55,13 @@ def _dialect_task(table: dict[str, Any], files: Files, device: str) -> tuple[Tas
 def _marking_task(table: dict[str, Any], files: Files, device: str) -> tuple[Task, Settings]:
     recipe = Recipe.model_validate(table)
     start = read_checkpoint(find_checkpoint(recipe.start)) if recipe.start else None
+    if start and start.info.architecture == "bilstm_crf":
+        raise DiacvizError(
+            f"{start.info.name} is a dialect model, which learns from a table of all its words. "
+            "Add your file to the texts of its recipe, and train it anew."
+        )
+    if start:
+        recipe = Recipe.model_validate({"architecture": start.info.architecture} | table)
     config = make_config(recipe, start)
     dataset = load_dataset(recipe, files, device)
     torch.manual_seed(recipe.training.seed)
@@ -61,4 +69,5 @@ def _marking_task(table: dict[str, Any], files: Files, device: str) -> tuple[Tas
         network, vocabulary = continued_network(recipe, config, start)
     else:
         network, vocabulary = new_network(recipe, config, dataset, files)
-    return MarkingTask(recipe, dataset, network.to(device), vocabulary), recipe.training
+    lexicon = Lexicon.from_tensors(start.tensors) if start else None
+    return MarkingTask(recipe, dataset, network.to(device), vocabulary, lexicon), recipe.training

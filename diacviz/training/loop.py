@@ -44,10 +44,19 @@ class Task(Protocol):
 
 
 class Run:
-    """Trains a task into a folder, going on from the state in that folder if there is one."""
+    """Trains a task into a folder, going on from the state in that folder if there is one.
 
-    def __init__(self, task: Task, settings: Settings, folder: Path) -> None:
+    Args:
+        is_pretrained: the network as it stands is then early stopping's first candidate.
+    """
+
+    def __init__(self, task: Task, settings: Settings, folder: Path, is_pretrained: bool = False) -> None:
+        if (folder / MODEL_FILE).exists() and not (folder / LOG_FILE).exists():
+            raise DiacvizError(
+                f"Training would overwrite {folder / MODEL_FILE}. Choose another --out folder."
+            )
         self.task, self.settings, self.folder = task, settings, folder
+        self.is_pretrained = is_pretrained
         self.device = next(task.network.parameters()).device
         self.optimizer = Optimizer(task.network, settings, self._uses_bfloat16())
         self.reporter = Reporter(folder / LOG_FILE)
@@ -63,10 +72,12 @@ class Run:
         deadline = math.inf if stop_after_minutes is None else last_save + 60 * stop_after_minutes
         plan: Sequence[Any] = ()
         with self.reporter.bar:
+            if self.is_pretrained and self.settings.patience and position == Position():
+                self._validate()
             while not position.finished:
                 if position.batch == 0 or not plan:
                     plan = self.task.plan_epoch(np.random.default_rng([self.settings.seed, position.epoch]))
-                self._step(plan)
+                self.step(plan)
                 every = self.settings.validate_every
                 if position.spent >= 1 or (position.step % every if every else position.batch) == 0:
                     self._validate()
@@ -78,7 +89,8 @@ class Run:
                         break
         return position.finished
 
-    def _step(self, plan: Sequence[Any]) -> None:
+    def step(self, plan: Sequence[Any]) -> None:
+        """One update, on the next batches of the epoch's plan."""
         position, settings, began = self.position, self.settings, time.monotonic()
         rng = np.random.default_rng([settings.seed, position.epoch, position.batch + 1])
         torch.manual_seed(int(rng.integers(1 << 62)))
@@ -128,7 +140,6 @@ class Run:
         self.task.network.eval()
         with torch.no_grad(), torch.autocast(self.device.type, torch.bfloat16, enabled=self._uses_bfloat16()):
             scores = self.task.validate()
-        self.reporter.validation(position, scores)
         is_judged = "loss" in scores and position.epoch >= settings.grace_epochs
         is_stale = is_judged and position.best_loss is not None and scores["loss"] >= position.best_loss
         if is_stale:
@@ -136,7 +147,9 @@ class Run:
             position.rate_factor *= settings.plateau_factor
         elif is_judged:
             position.best_loss, position.stale_validations = scores["loss"], 0
-        if not (is_stale and settings.patience):
+        is_kept = not (is_stale and settings.patience)
+        self.reporter.validation(position, scores, is_kept)
+        if is_kept:
             partial = self.folder / f"{MODEL_FILE}.partial"
             self.task.save(partial)
             partial.replace(self.folder / MODEL_FILE)

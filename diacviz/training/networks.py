@@ -44,6 +44,10 @@ def make_config(recipe: Recipe, start: Checkpoint | None) -> Any:
     # The table's sizes in a recipe are only upper limits for new vectors.
     table = {key: inherited[key] for key in _TABLE_SIZES if key in inherited}
     config = TypeAdapter(kind).validate_python(inherited | recipe.model | table)
+    if config.window <= 2 * config.margin:
+        raise DiacvizError(
+            f"The model's window must be more than twice its margin, which is {config.margin}."
+        )
     if recipe.attention and not (config.attention_width and config.punctuation):
         raise DiacvizError("The recipe's [attention] needs a model that has attention and reads punctuation.")
     return config

@@ -25,7 +25,7 @@ def careless_levels(shares: np.ndarray, width: int, rng: np.random.Generator) ->
 
 
 def sample_hints(labels: np.ndarray, sizes: np.ndarray, share: float, rng: np.random.Generator) -> np.ndarray:
-    """``[letters]``, hints in a ``share`` of the windows. ``sizes`` is ``[windows, width]``, letters a token."""
+    """``[letters]``, hints in a ``share`` of the windows. ``sizes`` is ``[windows, width]``."""
     word = owners(sizes.ravel())
     window = word // sizes.shape[1]
     is_first = spans(0, sizes.ravel()) == 0

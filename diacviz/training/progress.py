@@ -30,13 +30,12 @@ class Reporter:
         self.losses.append(loss)
         self.bar.update(self.task, completed=done, description=f"{_summary(position)}, loss {loss:.4f}")
 
-    def validation(self, position: Position, scores: dict[str, float]) -> None:
+    def validation(self, position: Position, scores: dict[str, float], is_kept: bool) -> None:
         if self.losses:
             scores = {"training loss": sum(self.losses) / len(self.losses)} | scores
             self.losses.clear()
-        console.print(
-            _summary(position), *(f"{name} {value:.4g}" for name, value in scores.items()), sep=", "
-        )
+        figures = ", ".join([_summary(position), *(f"{name} {value:.4g}" for name, value in scores.items())])
+        console.print(figures if is_kept else f"{figures} (no better, so not kept)")
         record = {"version": LOG_VERSION, "step": position.step, "tokens": position.tokens}
         with self.log.open("a", encoding="utf-8") as file:
             print(json.dumps(record | {"seconds": round(position.seconds, 1), "scores": scores}), file=file)

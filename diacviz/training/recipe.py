@@ -13,7 +13,7 @@ from diacviz.training.settings import Settings, Table
 Share = Annotated[float, Field(ge=0, le=1)]
 Style = Literal["modern", "classical", "tashkeela"]
 Patterns = Annotated[list[str], Field(min_length=1)]
-_NEVER_ZERO = ("_hidden", "_layers", "_ngram", "vector_width", "letter_width", "buckets", "window")
+_NEVER_ZERO = ("_hidden", "_layers", "_ngram", "vector_width", "letter_width", "buckets", "temperature")
 
 
 class Teacher(Table):
@@ -24,8 +24,6 @@ class Teacher(Table):
     min_confidence: Share = 0.0
     # Only one line in this many is marked and used.
     every: PositiveInt = 1
-    # Whether the readings found in the marked sources correct the teacher on rare words.
-    lexicon: bool = False
 
 
 class Source(Table):
@@ -46,6 +44,8 @@ class Source(Table):
     openings: Share = 0.0
     # The share of words whose vector is hidden, beyond the model's own sentence dropout.
     hidden_words: Share = 0.0
+    # How much each of its words counts in the model's lexicon.
+    lexicon_weight: float = Field(1, ge=0)
     teacher: Teacher | None = None
 
     @property
@@ -101,7 +101,8 @@ class Attention(Table):
 
 
 class Recipe(Table):
-    architecture: Literal["d2", "d3", "flat"]
+    # Unset, that of the starting checkpoint, if there is one.
+    architecture: Literal["d2", "d3", "flat"] = "d2"
     description: str = ""
     # A checkpoint to go on from; for D3, the D2 whose encoder it keeps.
     start: str | None = None
@@ -117,6 +118,8 @@ class Recipe(Table):
     exclude: list[str] = Field(default_factory=list)
     # Text, marked or not, like what the model will read. Word lists then dwell on the words that it uses.
     reference: list[str] = Field(default_factory=list)
+    # Whether the sources' readings are added to the model's lexicon. A starting checkpoint's always stay.
+    lexicon: bool = True
     attention: Attention | None = None
     # D3's teacher forcing rises from 0 to 100% in ten steps over this many epochs.
     ramp_epochs: float = Field(0, ge=0)
@@ -125,7 +128,8 @@ class Recipe(Table):
     @classmethod
     def _sizes_are_possible(cls, model: dict[str, Any]) -> dict[str, Any]:
         for key, value in model.items():
-            if value < (1 if key.endswith(_NEVER_ZERO) else 0) or (key.endswith("dropout") and value >= 1):
+            is_too_low = value <= 0 if key.endswith(_NEVER_ZERO) else value < 0
+            if is_too_low or (key.endswith("dropout") and value >= 1):
                 raise ValueError(f"{key} cannot be {value}")
         return model
 

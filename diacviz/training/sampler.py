@@ -5,7 +5,7 @@ import numpy as np
 from diacviz.errors import DiacvizError
 from diacviz.script.conventions import Link
 from diacviz.script.marks import FATHATAN, KASRATAN, SHADDA, STYLES, UNKNOWN
-from diacviz.script.ragged import bounds, spans
+from diacviz.script.ragged import bounds
 from diacviz.training.corpus import Corpus
 from diacviz.training.recipe import Noise, Source, Windows
 from diacviz.training.windows import UNSURE_EDGE, WINDOW, into_batches, make_windows, sliding_windows
@@ -76,8 +76,7 @@ class Sampler:
     def _word_list(self, lines: np.ndarray, passes: float, rng: np.random.Generator) -> np.ndarray:
         """The lines' forms in random order. Running text spends most tokens on words already learned."""
         corpus = self.corpus
-        tokens = corpus.tokens[spans(corpus.line_bounds[lines], corpus.line_size[lines])]
-        counts = np.bincount(tokens, minlength=len(corpus.form_size)) * corpus.form_is_marked
+        counts = corpus.form_counts(lines) * corpus.form_is_marked
         if self.reference_counts is None:
             repeats = passes * (counts > 0)
         else:

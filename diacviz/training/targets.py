@@ -5,19 +5,10 @@ import torch
 from torch import Tensor
 
 from diacviz.models.config import STANDARD_CLASSES
-from diacviz.script.marks import CLASS_COUNT, SHADDA, UNKNOWN
+from diacviz.script.marks import CLASS_COUNT, UNKNOWN
+from diacviz.script.partial import FITS
 
-DOUBLED, SINGLE = CLASS_COUNT, CLASS_COUNT + 1
-"""Targets beside the classes: a letter with a shadda, or without one, whose vowel is not known."""
-
-
-def _penalties() -> np.ndarray:
-    fits = np.eye(SINGLE + 2, STANDARD_CLASSES, dtype=bool)
-    fits[DOUBLED, SHADDA + 1 :] = fits[SINGLE, :SHADDA] = fits[UNKNOWN] = True
-    return np.where(fits, 0, -1e4).astype(np.float32)
-
-
-_PENALTIES = _penalties()
+_PENALTIES = np.where(FITS[:, :STANDARD_CLASSES], 0, -1e4).astype(np.float32)
 
 
 def whole_classes(targets: np.ndarray) -> np.ndarray:

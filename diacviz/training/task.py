@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from diacviz.models.d3 import D3
+from diacviz.models.lexicon import Lexicon
 from diacviz.models.network import Network
 from diacviz.models.store import save_network
 from diacviz.models.subwords import Subwords
@@ -17,6 +18,7 @@ from diacviz.script.marks import STYLES, UNKNOWN
 from diacviz.training.dataset import Dataset
 from diacviz.training.examples import Example, Examples
 from diacviz.training.governors import Governors, Sentences
+from diacviz.training.lexicon import build_lexicon
 from diacviz.training.recipe import Noise, Recipe
 from diacviz.training.sampler import Sampler
 from diacviz.training.state import Position
@@ -28,12 +30,21 @@ _RAMP_STEPS = 10
 
 
 class MarkingTask:
-    def __init__(self, recipe: Recipe, dataset: Dataset, network: Network, vocabulary: Sequence[str]) -> None:
+    def __init__(
+        self,
+        recipe: Recipe,
+        dataset: Dataset,
+        network: Network,
+        vocabulary: Sequence[str],
+        inherited: Lexicon | None,
+    ) -> None:
         self.recipe, self.dataset, self.network, self.vocabulary = recipe, dataset, network, vocabulary
         self.identity = hashlib.sha256((recipe.model_dump_json() + dataset.digest).encode()).hexdigest()
+        self.lexicon = build_lexicon(dataset, vocabulary, inherited) if recipe.lexicon else inherited
         corpus = dataset.corpus
+        reference_counts = corpus.counts_in(dataset.reference) if dataset.reference else None
         self.corpus = corpus if network.config.punctuation else corpus.keeping(corpus.form_size > 0)
-        self.sampler = Sampler(self.corpus, recipe.windows, recipe.noise, dataset.reference_counts)
+        self.sampler = Sampler(self.corpus, recipe.windows, recipe.noise, reference_counts)
         subwords = Subwords(vocabulary, network.config)
         # A GPU is bound by the number of calls, so it takes words of all lengths in one.
         padding = 1 << 30 if network.table.weight.is_cuda else 0
@@ -69,7 +80,7 @@ class MarkingTask:
         return scores
 
     def save(self, path: Path) -> None:
-        save_network(path, self.network, self.vocabulary, self.recipe.description)
+        save_network(path, self.network, self.vocabulary, self.recipe.description, lexicon=self.lexicon)
 
     def _marking_loss(self, windows: np.ndarray, rng: np.random.Generator, position: Position) -> Tensor:
         if not (example := self.examples.make(self.sampler.tokens, windows, self.recipe.noise, rng)):

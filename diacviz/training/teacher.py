@@ -8,13 +8,12 @@ import numpy as np
 from diacviz.inference.diacritizer import Diacritizer
 from diacviz.script import insert_marks, parse
 from diacviz.script.marks import NONE, SHADDA
-from diacviz.training.lexicon import Lexicon
 
 _BLOCK_LINES = 2000
 
 
 def marked_lines(
-    lines: Iterable[str], teacher: Diacritizer, lexicon: Lexicon | None, style: str, min_confidence: float
+    lines: Iterable[str], teacher: Diacritizer, style: str, min_confidence: float
 ) -> Iterator[str]:
     """A letter that the teacher is unsure of is left without its vowel, so that nothing is learned there."""
     lines = iter(lines)
@@ -22,9 +21,6 @@ def marked_lines(
         document = parse("\n".join(block))
         hints = document.typed.astype(np.int64)
         prediction = teacher.predict(document, hints, style=style)
-        if lexicon:
-            hints = np.where(hints == NONE, lexicon.hints(document, prediction.probabilities), hints)
-            prediction = teacher.predict(document, hints, style=style)
         labels = prediction.labels
         is_sure = prediction.probabilities[np.arange(len(labels)), labels] >= min_confidence
         is_doubled = prediction.probabilities[:, SHADDA:].sum(1) >= max(min_confidence, 0.5)

@@ -20,7 +20,7 @@ from diacviz.training.noise import careless, sample_hints
 from diacviz.training.overlap import overlapping_lines
 from diacviz.training.recipe import Noise, Source, Windows
 from diacviz.training.sampler import Sampler
-from diacviz.training.targets import DOUBLED, SINGLE
+from diacviz.script.partial import DOUBLED, SINGLE
 from diacviz.training.windows import sliding_windows
 
 TEN_WORDS = "واحد اثنان ثلاثة أربعة خمسة ستة سبعة ثمانية تسعة عشرة"
