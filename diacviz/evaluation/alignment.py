@@ -3,7 +3,9 @@
 import numpy as np
 
 from diacviz.errors import DiacvizError
-from diacviz.evaluation.comparison import line_numbers, token_text
+from diacviz.evaluation.comparison import token_text
+from diacviz.evaluation.scoring import written_labels
+from diacviz.evaluation.texts import blocks
 from diacviz.script import Document
 from diacviz.script.letters import LETTERS
 
@@ -13,29 +15,38 @@ _RESPELT = np.array(
 )
 
 
-def check_alignment(gold: Document, predicted: Document) -> None:
-    """Only the Arabic words must agree. Spacing, punctuation and line breaks may differ."""
-    gold, predicted = gold.words_only(), predicted.words_only()
-    shared = min(len(gold.letters), len(predicted.letters))
-    differs = _RESPELT[gold.letters[:shared]] != _RESPELT[predicted.letters[:shared]]
-    differs |= (gold.from_end[:shared] == 0) != (predicted.from_end[:shared] == 0)
-    if differs.any():
-        word = int(gold.letter_token[differs.argmax()])
-    elif len(gold.letters) != len(predicted.letters):
-        word = min(len(gold.token_start), len(predicted.token_start))
-    else:
-        return
-    raise DiacvizError(
-        f"The texts do not line up: the gold text {_place(gold, word)}, but the predicted text "
-        f"{_place(predicted, word)}. They must have the same Arabic words, in the same order."
-    )
+def aligned_labels(gold: str, predicted: str, scoring: str) -> np.ndarray:
+    """``[letters]``, the predicted text's classes. Spacing, punctuation and line breaks may differ."""
+    wanted = b"".join(_spelling(block.document) for block in blocks(gold))
+    found, labels = bytearray(), bytearray()
+    for block in blocks(predicted):
+        found += _spelling(block.document)
+        labels += written_labels(block.document, scoring).tobytes()
+    if found != wanted:
+        shared = min(len(wanted), len(found))
+        differs = np.frombuffer(wanted, np.uint8, shared) != np.frombuffer(found, np.uint8, shared)
+        letter = int(differs.argmax()) if differs.any() else shared
+        raise DiacvizError(
+            f"The texts do not line up: the gold text {_place(gold, letter)}, but the predicted text "
+            f"{_place(predicted, letter)}. They must have the same Arabic words, in the same order."
+        )
+    return np.frombuffer(labels, np.int8)
 
 
-def _place(words: Document, word: int) -> str:
-    lines = line_numbers(words)
-    if not len(lines):
-        return "has no Arabic words"
-    if word == len(lines):
-        return f"ends after line {lines[-1]}"
-    number = word - np.searchsorted(lines, lines[word]) + 1
-    return f"has '{token_text(words, word)}' at line {lines[word]}, word {number}"
+def _spelling(document: Document) -> bytes:
+    """A byte for each letter, which also says whether it ends its word."""
+    return (2 * _RESPELT[document.letters] + (document.from_end == 0)).tobytes()
+
+
+def _place(text: str, letter: int) -> str:
+    line = number = 0
+    for block in blocks(text):
+        document = block.document
+        words = document.token_letters[:-1] <= letter - block.letters.start
+        words = (words & (document.token_sizes > 0)).nonzero()[0]
+        lines = block.token_lines[words]
+        # A long line goes on from the block before.
+        line, number = lines[-1], (lines == lines[-1]).sum() + (number if lines[-1] == line else 0)
+        if letter < block.letters.stop:
+            return f"has '{token_text(document, words[-1])}' at line {line}, word {number}"
+    return f"ends after line {line}" if line else "has no Arabic words"

@@ -1,17 +1,15 @@
 """Gold and predicted classes side by side, letter by letter, and the text behind them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from diacviz.errors import DiacvizError
-from diacviz.script import Document, parse, strip_marks
+from diacviz.evaluation.texts import Block, blocks
+from diacviz.script import Document, strip_marks
 from diacviz.script.marks import CLASS_COUNT, CLASS_MARKS, NONE, UNKNOWN
-from diacviz.script.symbols import to_codes
-
-Text = str | Sequence[str]
 
 PARTS = ("endings", "core")
 """A word's last letter, and its other letters."""
@@ -59,25 +57,17 @@ class Comparison:
     def wrong(self) -> np.ndarray:
         return self.scored & (self.gold != self.predicted)
 
-    @cached_property
-    def cells(self) -> np.ndarray:
-        """``[letters]``, each scored letter's place in a flattened confusion matrix."""
-        return self.gold.astype(np.int16) * CLASS_COUNT + self.predicted
-
-    @cached_property
-    def token_lines(self) -> np.ndarray:
-        return line_numbers(self.document)
-
     def in_part(self, part: str) -> np.ndarray:
         """``[letters]``, the scored letters of one of ``PARTS``."""
         return self.scored & ((self.document.from_end == 0) == (checked_part(part) == "endings"))
 
     def confusion(self, part: str) -> np.ndarray:
         """``[gold class, predicted class]``, numbers of letters."""
-        counts = np.bincount(self.cells[self.in_part(part)], minlength=CLASS_COUNT**2)
+        cells = self.gold.astype(np.int16) * CLASS_COUNT + self.predicted
+        counts = np.bincount(cells[self.in_part(part)], minlength=CLASS_COUNT**2)
         return counts.reshape(CLASS_COUNT, CLASS_COUNT)
 
-    def example(self, token: int) -> Example:
+    def example(self, token: int, line_number: int) -> Example:
         document = self.document
         line = document.line_tokens.searchsorted(token, "right") - 1
         first = max(document.line_tokens[line], token - _CONTEXT)
@@ -85,7 +75,7 @@ class Comparison:
         offset = document.token_start[first]
         gold = document.text[offset : document.token_end[last]]
         return Example(
-            line=int(self.token_lines[token]),
+            line=line_number,
             gold=gold,
             predicted=remarked(document, self.predicted, first, last),
             bare=strip_marks(gold),
@@ -95,28 +85,23 @@ class Comparison:
         )
 
 
+@dataclass(frozen=True, eq=False)
+class ComparedText:
+    """A Comparison of any size, whose text is parsed again when it is needed."""
+
+    text: str
+    gold: np.ndarray
+    predicted: np.ndarray
+
+    def blocks(self) -> Iterator[tuple[Block, Comparison]]:
+        for block in blocks(self.text):
+            yield block, Comparison(block.document, self.gold[block.letters], self.predicted[block.letters])
+
+
 def checked_part(part: str) -> str:
     if part not in PARTS:
         raise DiacvizError(f"'{part}' is not a part of a word. Choose from {', '.join(PARTS)}.")
     return part
-
-
-def parse_lines(text: Text) -> Document:
-    if isinstance(text, str):
-        return parse(text)
-    lines = list(text) if isinstance(text, Iterable) else [text]
-    if not all(isinstance(line, str) for line in lines):
-        raise DiacvizError("A text to score must be a str or a list of str. Read a file first.")
-    return parse("\n".join(line.rstrip("\r\n") for line in lines))
-
-
-def parse_gold(text: Text) -> Document:
-    document = parse_lines(text)
-    if not len(document.letters):
-        raise DiacvizError("The gold text has no Arabic words.")
-    if not document.typed.any():
-        raise DiacvizError("The gold text has no vowel marks. It must be the correctly marked text.")
-    return document
 
 
 def token_text(document: Document, token: int) -> str:
@@ -144,11 +129,3 @@ def remarked(document: Document, labels: np.ndarray, first: int, last: int) -> s
     return "".join(
         document.text[start:end] + text for start, end, text in zip(gap_starts, gap_ends, texts, strict=True)
     )
-
-
-def line_numbers(document: Document) -> np.ndarray:
-    """``[tokens]``, each token's line as an editor numbers it."""
-    codes = to_codes(document.text)
-    is_end = codes == ord("\n")
-    is_end[:-1] |= (codes[:-1] == ord("\r")) & ~is_end[1:]
-    return is_end.nonzero()[0].searchsorted(document.token_start) + 1

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from diacviz.errors import DiacvizError
-from diacviz.evaluation.comparison import Text, parse_gold
 from diacviz.evaluation.hints import HintExperiment
 from diacviz.evaluation.stored import check_header, header
-from diacviz.script import Document, parse
+from diacviz.evaluation.texts import Block, Text, blocks, checked_gold
+from diacviz.script import parse
 
 if TYPE_CHECKING:
     from diacviz import Diacritizer
@@ -88,7 +89,7 @@ def hint_curves(
     """
     if seeds < 1 or sample_words < 1:
         raise DiacvizError("Hint curves need at least one seed and one word.")
-    document = _sample(parse_gold(gold), sample_words)
+    document = parse(_sample(checked_gold(gold), sample_words))
     experiment = HintExperiment(model, document, style, scoring)
     routes = ("encoder", "decoder") if model.info.architecture == "d3" else ("encoder",)
     # With no hints or with all of them, every seed draws the same.
@@ -109,14 +110,20 @@ def hint_curves(
     return HintCurves(model.info.name, model.info.sha256, experiment.scoring, words, seeds, points)
 
 
-def _sample(document: Document, words: int) -> Document:
-    is_word = document.token_sizes > 0
-    if is_word.sum() <= words:
-        return document
-    lines = zip(document.line_tokens[:-1].tolist(), document.line_tokens[1:].tolist(), strict=True)
-    edges = np.array([*(edge for line in lines for edge in range(*line, _LONGEST_PASSAGE)), len(is_word)])
-    order = np.random.default_rng(0).permutation(len(edges) - 1)
-    sizes = np.add.reduceat(is_word.astype(int), edges[:-1])
+def _sample(text: str, words: int) -> str:
+    starts, ends, sizes = np.concatenate([_passages(block) for block in blocks(text)], axis=1)
+    if sizes.sum() <= words:
+        return text
+    order = np.random.default_rng(0).permutation(len(sizes))
     chosen = np.sort(order[: sizes[order].cumsum().searchsorted(words) + 1])
-    starts, ends = document.token_start[edges[chosen]], document.token_end[edges[chosen + 1] - 1]
-    return parse("\n".join(document.text[start:end] for start, end in zip(starts, ends, strict=True)))
+    return "\n".join(text[start:end] for start, end in zip(starts[chosen], ends[chosen], strict=True))
+
+
+def _passages(block: Block) -> np.ndarray:
+    """``[3, passages]``: where each starts and ends in the whole text, and its number of words."""
+    document = block.document
+    lines = pairwise(document.line_tokens.tolist())
+    firsts = np.array([first for line in lines for first in range(*line, _LONGEST_PASSAGE)])
+    starts, ends = document.token_start[firsts], document.token_end[np.append(firsts[1:], 0) - 1]
+    sizes = np.add.reduceat((document.token_sizes > 0).astype(int), firsts)
+    return np.stack([block.start + starts, block.start + ends, sizes])

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from diacviz.errors import DiacvizError
-from diacviz.evaluation.comparison import Text, letter_texts, parse_gold, remarked, token_text
+from diacviz.evaluation.comparison import letter_texts, remarked, token_text
 from diacviz.evaluation.scores import percent
-from diacviz.evaluation.scoring import comparable_labels, default_scoring, gold_labels
-from diacviz.script import Document, strip_marks
+from diacviz.evaluation.scoring import comparable_labels, default_scoring, gold_labels, require_scored
+from diacviz.evaluation.texts import Text, checked_gold
+from diacviz.script import Document, parse, strip_marks
 from diacviz.script.marks import NONE, PINNED, UNKNOWN
 
 if TYPE_CHECKING:
@@ -64,6 +65,7 @@ class HintExperiment:
         self.model, self.document, self.style = model, document, style
         self.scoring = scoring or default_scoring(model.info, style)
         self.gold = gold_labels(document, self.scoring)
+        require_scored(self.gold)
 
     def run(self, rate: float, seed: int, hints_to: str) -> Outcome:
         """As in the paper, any letter may be hinted, a bare one too."""
@@ -103,7 +105,7 @@ def inject_hints(
         rate: The probability that a letter is hinted, from 0 to 1.
         hints_to: "encoder" (and any decoder too), or "decoder" alone, as in the paper.
     """
-    document = parse_gold(gold)
+    document = parse(checked_gold(gold))
     experiment = HintExperiment(model, document, style, scoring)
     outcome = experiment.run(rate, seed, hints_to)
     states = np.select(

@@ -1,27 +1,23 @@
 """Scoring a marked text, or a model, against a gold text."""
 
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from diacviz.evaluation.alignment import check_alignment
-from diacviz.evaluation.calibration import Calibration, measure_calibration
-from diacviz.evaluation.comparison import (
-    PARTS,
-    Comparison,
-    Example,
-    Text,
-    checked_part,
-    parse_gold,
-    parse_lines,
-)
-from diacviz.evaluation.scores import Score, count_words, error_rates
-from diacviz.evaluation.scoring import comparable_labels, default_scoring, gold_labels, written_labels
+from diacviz.evaluation.alignment import aligned_labels
+from diacviz.evaluation.calibration import Calibration, CalibrationTally
+from diacviz.evaluation.comparison import PARTS, ComparedText, Comparison, Example, checked_part
+from diacviz.evaluation.scores import VARIANTS, Score, count_errors, scores_of
+from diacviz.evaluation.scoring import comparable_labels, default_scoring, gold_labels, require_scored
 from diacviz.evaluation.stored import check_header, header
-from diacviz.evaluation.words import KEPT_PER_CELL, WordErrors, WordRanker
+from diacviz.evaluation.texts import Block, Text, blocks, checked_gold, joined
+from diacviz.evaluation.words import KEPT_PER_CELL, Cell, Forms, WordErrors, rank_words
 from diacviz.script import parse
-from diacviz.script.marks import CLASS_NAMES
+from diacviz.script.marks import CLASS_COUNT, CLASS_NAMES
 
 if TYPE_CHECKING:
     from diacviz import Diacritizer
@@ -38,7 +34,7 @@ class Evaluation:
         scores: The four variants, in the order of the published tables.
         calibration: Only for a model.
         confusion: For each part, ``[gold class, predicted class]``, numbers of letters.
-        comparison: The texts. They are not stored, so an evaluation that was loaded has none.
+        compared: The text. It is not stored, so an evaluation that was loaded has none.
     """
 
     system: str
@@ -50,8 +46,14 @@ class Evaluation:
     calibration: Calibration | None
     confusion: dict[str, np.ndarray] = field(repr=False)
     worst: dict[str, list[WordErrors]] = field(repr=False)
-    cells: dict[str, dict[tuple[int, int], list[WordErrors]]] = field(repr=False)
-    comparison: Comparison | None = field(default=None, repr=False)
+    cells: dict[str, dict[Cell, list[WordErrors]]] = field(repr=False)
+    compared: ComparedText | None = field(default=None, repr=False)
+
+    @cached_property
+    def comparison(self) -> Comparison | None:
+        """Every letter at once, for studies of one's own. This takes far more memory than the text."""
+        whole = self.compared
+        return Comparison(parse(whole.text), whole.gold, whole.predicted) if whole else None
 
     @property
     def der(self) -> float:
@@ -77,15 +79,17 @@ class Evaluation:
         self, part: str, gold_class: int, predicted_class: int, count: int = 20, word: str | None = None
     ) -> list[Example]:
         """The first places where a cell's letters stand, in any word or in this one."""
-        if (comparison := self.comparison) is None:
-            return []
-        in_cell = (comparison.gold == gold_class) & (comparison.predicted == predicted_class)
-        document = comparison.document
-        tokens = np.unique(document.letter_token[in_cell & comparison.in_part(part)])
-        if word is not None:
-            wanted = parse(word).spellings
-            tokens = tokens[np.isin(document.spellings, wanted)[document.token_spelling[tokens]]]
-        return [comparison.example(token) for token in tokens[:count]]
+        return list(islice(self._examples(checked_part(part), (gold_class, predicted_class), word), count))
+
+    def _examples(self, part: str, cell: Cell, word: str | None) -> Iterator[Example]:
+        for block, comparison in self.compared.blocks() if self.compared else ():
+            document = block.document
+            in_cell = (comparison.gold == cell[0]) & (comparison.predicted == cell[1])
+            tokens = np.unique(document.letter_token[in_cell & comparison.in_part(part)])
+            if word is not None:
+                wanted = parse(word).spellings
+                tokens = tokens[np.isin(document.spellings, wanted)[document.token_spelling[tokens]]]
+            yield from (comparison.example(token, int(block.token_lines[token])) for token in tokens)
 
     def to_dict(self, lines: bool = True) -> dict[str, Any]:
         """Plain data for JSON. Of the texts it has only single words, with or without their line numbers."""
@@ -144,10 +148,9 @@ def evaluate(
         scoring: "published", "one-convention" or "as-written".
         system: The tool's name, for figures and reports.
     """
-    document, output = parse_gold(gold), parse_lines(predicted)
-    check_alignment(document, output)
-    labels = comparable_labels(document, written_labels(output, scoring), scoring)
-    return _summarize(Comparison(document, gold_labels(document, scoring), labels), scoring, system)
+    text = checked_gold(gold)
+    labels = aligned_labels(text, joined(predicted), scoring)
+    return _summarize(text, lambda block: _compare(block, labels[block.letters], scoring), scoring, system)
 
 
 def evaluate_model(
@@ -159,33 +162,52 @@ def evaluate_model(
     voting: bool = False,
 ) -> Evaluation:
     """Score a model on the gold text with its marks taken off. The scoring follows the style unless named."""
-    document, scoring = parse_gold(gold), scoring or default_scoring(model.info, style)
-    right = gold_labels(document, scoring)
-    prediction = model.predict(document, np.zeros(len(right), np.int64), style=style, voting=voting)
-    comparison = Comparison(document, right, comparable_labels(document, prediction.labels, scoring))
-    confidence = prediction.probabilities[np.arange(len(right)), prediction.labels]
-    calibration = measure_calibration(comparison, confidence)
-    return _summarize(comparison, scoring, model.info.name, model.info.sha256, calibration)
+    chosen, tally = scoring or default_scoring(model.info, style), CalibrationTally()
+
+    def compare(block: Block) -> Comparison:
+        no_hints = np.zeros(len(block.document.letters), np.int64)
+        prediction = model.predict(block.document, no_hints, style=style, voting=voting)
+        comparison = _compare(block, prediction.labels, chosen)
+        tally.add(comparison, prediction.probabilities[np.arange(len(no_hints)), prediction.labels])
+        return comparison
+
+    result = _summarize(checked_gold(gold), compare, chosen, model.info.name)
+    return replace(result, sha256=model.info.sha256, calibration=tally.result())
 
 
-def _summarize(
-    comparison: Comparison,
-    scoring: str,
-    system: str,
-    sha256: str = "",
-    calibration: Calibration | None = None,
-) -> Evaluation:
-    ranker = WordRanker(comparison)
+def _compare(block: Block, predicted: np.ndarray, scoring: str) -> Comparison:
+    document = block.document
+    return Comparison(
+        document, gold_labels(document, scoring), comparable_labels(document, predicted, scoring)
+    )
+
+
+def _summarize(text: str, compare: Callable[[Block], Comparison], scoring: str, system: str) -> Evaluation:
+    counts, forms = np.zeros((len(VARIANTS), 4), np.int64), Forms()
+    confusion = {part: np.zeros((CLASS_COUNT, CLASS_COUNT), np.int64) for part in PARTS}
+    gold, predicted = [], []
+    for block in blocks(text):
+        comparison = compare(block)
+        counts += count_errors(comparison)
+        for part in PARTS:
+            confusion[part] += comparison.confusion(part)
+        forms.add(block, comparison)
+        gold.append(comparison.gold)
+        predicted.append(comparison.predicted)
+    compared = ComparedText(text, np.concatenate(gold), np.concatenate(predicted))
+    require_scored(compared.gold)
+    worst, cells = rank_words(forms, (comparison for _, comparison in compared.blocks()))
+    letters, _, words, _ = counts[0].tolist()
     return Evaluation(
         system=system,
-        sha256=sha256,
+        sha256="",
         scoring=scoring,
-        letters=int(comparison.scored.sum()),
-        words=count_words(comparison, comparison.scored),
-        scores=error_rates(comparison),
-        calibration=calibration,
-        confusion={part: comparison.confusion(part) for part in PARTS},
-        worst={part: ranker.worst(part) for part in PARTS},
-        cells={part: ranker.by_cell(part) for part in PARTS},
-        comparison=comparison,
+        letters=letters,
+        words=words,
+        scores=scores_of(counts),
+        calibration=None,
+        confusion=confusion,
+        worst=worst,
+        cells=cells,
+        compared=compared,
     )

@@ -42,18 +42,31 @@ def count_words(comparison: Comparison, letters: np.ndarray) -> int:
     return int(np.count_nonzero(np.bincount(comparison.document.letter_token[letters])))
 
 
-def error_rates(comparison: Comparison) -> tuple[Score, ...]:
-    """The four variants. A word counts in all of them, even where all its letters are left out."""
+def count_errors(comparison: Comparison) -> np.ndarray:
+    """``[variants, 4]``: letters, wrong letters, words and wrong words, which add up over a text's blocks.
+
+    A word counts in every variant, even where all its letters are left out.
+    """
     words = count_words(comparison, comparison.scored)
     is_core, is_marked = comparison.document.from_end > 0, comparison.gold != NONE
-    scores = []
+    counts = []
     for endings, unmarked in VARIANTS:
         counted = comparison.scored & (is_core | endings) & (is_marked | unmarked)
         wrong = comparison.wrong & counted
-        der = percent(wrong.sum(), counted.sum(), if_empty=0.0)
-        wer = percent(count_words(comparison, wrong), words, if_empty=0.0)
-        scores.append(Score(endings, unmarked, der, wer))
-    return tuple(scores)
+        counts.append((counted.sum(), wrong.sum(), words, count_words(comparison, wrong)))
+    return np.array(counts)
+
+
+def scores_of(counts: np.ndarray) -> tuple[Score, ...]:
+    return tuple(
+        Score(*variant, percent(wrong, letters, if_empty=0.0), percent(wrong_words, words, if_empty=0.0))
+        for variant, (letters, wrong, words, wrong_words) in zip(VARIANTS, counts, strict=True)
+    )
+
+
+def error_rates(comparison: Comparison) -> tuple[Score, ...]:
+    """The four variants."""
+    return scores_of(count_errors(comparison))
 
 
 def _published(name: str, *rates: tuple[float, float]) -> PublishedSystem:

@@ -45,11 +45,12 @@ def written_labels(document: Document, scoring: str) -> np.ndarray:
 def gold_labels(document: Document, scoring: str) -> np.ndarray:
     """``[letters]``, the right class, or ``UNKNOWN`` for a letter that is not scored."""
     labels = written_labels(document, scoring)
-    if scoring == "one-convention":
-        labels = standard_labels(document, labels)
-    if (labels == UNKNOWN).all():
+    return standard_labels(document, labels) if scoring == "one-convention" else labels
+
+
+def require_scored(gold: np.ndarray) -> None:
+    if (gold == UNKNOWN).all():
         raise DiacvizError("The gold text omits the vowel of every letter, so there is nothing to score.")
-    return labels
 
 
 def comparable_labels(document: Document, labels: np.ndarray, scoring: str) -> np.ndarray:

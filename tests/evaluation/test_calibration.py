@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from diacviz.evaluation import evaluate
-from diacviz.evaluation.calibration import calibration_error, errors_caught, measure_calibration
+from diacviz.evaluation.calibration import CalibrationTally, calibration_error, errors_caught
 
 
 def test_being_right_as_often_as_claimed_is_no_error():
@@ -23,5 +23,7 @@ def test_flagging_catches_the_errors_among_the_least_sure_tenth():
 
 def test_a_word_is_as_sure_as_all_its_letters_together_and_unscored_words_are_left_out():
     comparison = evaluate("لَمْ جون قَدْ", "لَمْ جُونُ قَدَ", scoring="one-convention").comparison
-    result = measure_calibration(comparison, np.array([1, 1, 0.1, 0.1, 0.1, 0.5, 0.5]))
+    tally = CalibrationTally()
+    tally.add(comparison, np.array([1, 1, 0.1, 0.1, 0.1, 0.5, 0.5]))
+    result = tally.result()
     assert (result.letter_error, result.word_error, result.errors_caught) == (0, 12.5, 100)

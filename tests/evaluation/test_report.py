@@ -1,10 +1,11 @@
 import json
+import tracemalloc
 
 import numpy as np
 import pytest
 
 from diacviz.errors import DiacvizError
-from diacviz.evaluation import Evaluation, WordErrors, evaluate, evaluate_model
+from diacviz.evaluation import Evaluation, WordErrors, evaluate, evaluate_model, texts
 from diacviz.script import strip_marks
 from diacviz.script.marks import DAMMA, FATHA, KASRA
 
@@ -85,3 +86,47 @@ def test_a_model_gets_the_score_of_its_output_for_the_bare_text(d2, style, scori
     assert direct.scores == evaluate(gold, output, scoring=scoring).scores
     assert direct.der > 0
     assert direct.sha256 == d2.info.sha256
+
+
+@pytest.fixture
+def small_blocks(monkeypatch):
+    """Gives a function that makes each piece of about 10,000 characters a block of its own."""
+    return lambda: monkeypatch.setattr(texts, "BLOCK_SIZE", 1)
+
+
+def spread_out(text, gap):
+    return text.replace("\n", gap)
+
+
+@pytest.mark.parametrize("gap", ["\r\n" * 6000, " \r\n" * 4000, "x " * 11_000], ids=range(3))
+def test_no_result_depends_on_where_blocks_end(d2, small_blocks, gap):
+    gold = spread_out(f"{GOLD}\nجون\n{GOLD}", gap)
+
+    def results():
+        result = evaluate(gold, f"{PREDICTED}\nجون\n{GOLD}", scoring="one-convention")
+        return result.to_dict(), result.cell_sentences("endings", DAMMA, FATHA), evaluate_model(d2, gold)
+
+    *whole, whole_model = results()
+    small_blocks()
+    *parts, parts_model = results()
+    assert len(list(texts.blocks(gold))) > 4
+    assert parts == whole
+    assert parts_model.scores == whole_model.scores
+    assert vars(parts_model.calibration) == pytest.approx(vars(whole_model.calibration), abs=0.01)
+
+
+def test_words_are_numbered_along_a_line_of_many_blocks(small_blocks):
+    small_blocks()
+    with pytest.raises(DiacvizError, match=r"'قَلَمُ' at line 2, word 6001, .* 'علم' at line 6002, word 1"):
+        evaluate("قَدْ\n" + "فِي " * 6000 + "قَلَمُ", "قد\n" + "في\n" * 6000 + "علم")
+
+
+def test_memory_stays_near_the_size_of_the_text(small_blocks):
+    small_blocks()
+    gold = f"{GOLD}\n" * 4000
+    evaluate(GOLD, GOLD)  # What is imported on first use is not counted.
+    tracemalloc.start()
+    evaluate(gold, gold)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 5 * len(gold.encode())
