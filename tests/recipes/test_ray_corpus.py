@@ -1,49 +1,77 @@
+"""No test starts a cluster, because a starting Ray asks cloud metadata services where it is."""
+
 import os
-import secrets
+import runpy
 import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from unittest.mock import create_autospec
 
 import pytest
+import typer
 
 import diacviz
 
 pytestmark = pytest.mark.skipif(find_spec("ray") is None, reason='needs Ray: pip install ".[ray]"')
 
-ROOT = Path(__file__).parents[2]
+RECIPE = Path(__file__).parents[2] / "recipes/ray_corpus.py"
+TEXTS = ["ذهب الولد إلى المدرسة", None, "", "قرأت\nقصة", "PDF"]
+CLUSTER = os.environ.get("DIACVIZ_TEST_RAY_ADDRESS")
+
+
+def marked(texts):
+    return [text and diacviz.diacritize(text, endings="pausal") for text in texts]
 
 
 @pytest.fixture
-def cluster(monkeypatch):
-    """The address of a cluster of one machine that uses loopback only."""
-    monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
-    monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # On any system, 0 means loopback.
-    monkeypatch.setenv("RAY_AUTH_TOKEN", secrets.token_hex())  # Or Ray would save one in the home folder.
-    monkeypatch.setenv("RAY_DATA_PARQUET_FOOTER_NUM_ACTORS", "1")  # Each is a process to start.
-    monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)
+def corpus(monkeypatch):
+    """Stands in for the cluster's data set, and takes only calls that fit Ray's own signatures."""
+    import ray.data
+
+    corpus = create_autospec(ray.data.Dataset, instance=True)
+    corpus.columns.return_value = ["id", "body"]
+    corpus.map_batches.return_value = corpus
+    monkeypatch.setattr(ray, "init", create_autospec(ray.init))
+    monkeypatch.setattr(ray.data, "read_parquet", create_autospec(ray.data.read_parquet, return_value=corpus))
+    return corpus
+
+
+def mark_corpus(**options):
+    runpy.run_path(str(RECIPE))["mark_corpus"]("in", "out", **options)
+
+
+@pytest.mark.parametrize("texts", [TEXTS, [None, None], []], ids=["mixed", "nulls", "empty"])
+def test_the_task_survives_the_way_to_a_worker_and_marks_as_the_library_does(corpus, texts):
+    import pyarrow as pa
     import ray
+    from ray import cloudpickle
 
-    # Even with the dashboard and usage statistics off, this server asks cloud metadata services where it is.
-    monkeypatch.setattr("ray._private.node.Node.start_api_server", lambda *_, **__: None)
-    context = ray.init(
-        "local", num_cpus=2, resources={"TPU": 0}, include_dashboard=False, object_store_memory=10**8
-    )
-    yield context.address_info["gcs_address"]
-    ray.shutdown()
+    mark_corpus(column="body", endings="pausal")
+    call = corpus.map_batches.call_args
+    task, arguments = cloudpickle.loads(cloudpickle.dumps((call.args[0], call.kwargs["fn_args"])))
+    rows = {"id": list(range(len(texts))), "body": texts}
+    assert task(pa.table(rows), *arguments).to_pydict() == rows | {"body_marked": marked(texts)}
+    corpus.write_parquet.assert_called_once_with("out", mode=ray.data.SaveMode.ERROR)
 
 
-def test_each_row_is_marked_as_the_library_marks_it_and_results_are_never_mixed(cluster, tmp_path):
+def test_a_missing_column_is_refused_before_any_work(corpus):
+    with pytest.raises(typer.BadParameter, match="no column 'text', only id, body"):
+        mark_corpus()
+    corpus.map_batches.assert_not_called()
+
+
+@pytest.mark.skipif(not CLUSTER, reason="needs a Ray cluster on this machine, in DIACVIZ_TEST_RAY_ADDRESS")
+def test_on_a_cluster_each_row_is_marked_and_results_are_never_mixed(tmp_path):
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    texts = ["ذهب الولد إلى المدرسة", None, "", "قرأت\nقصة", "PDF"]
     (tmp_path / "in").mkdir()
     for part in range(2):
-        rows = pa.table({"id": range(5 * part, 5 * part + 5), "body": texts})
+        rows = pa.table({"id": range(5 * part, 5 * part + 5), "body": TEXTS})
         pq.write_table(rows, tmp_path / "in" / f"{part}.parquet")
-    command = [sys.executable, ROOT / "recipes/ray_corpus.py", tmp_path / "in", tmp_path / "out"]
-    command += ["--column", "body", "--endings", "pausal", "--address", cluster]
+    command = [sys.executable, RECIPE, tmp_path / "in", tmp_path / "out"]
+    command += ["--column", "body", "--endings", "pausal", "--address", CLUSTER]
 
     first = subprocess.run(command, capture_output=True, text=True, timeout=150)
     assert first.returncode == 0, first.stderr
@@ -51,5 +79,4 @@ def test_each_row_is_marked_as_the_library_marks_it_and_results_are_never_mixed(
     assert "already exists" in again.stderr
 
     result = pq.read_table(tmp_path / "out").sort_by("id").to_pydict()
-    expected = [text and diacviz.diacritize(text, endings="pausal") for text in texts]
-    assert result == {"id": list(range(10)), "body": texts * 2, "body_marked": expected * 2}
+    assert result == {"id": list(range(10)), "body": TEXTS * 2, "body_marked": marked(TEXTS) * 2}
