@@ -76,6 +76,7 @@ def main(path):
     model = diacviz.load(device="cpu", threads=1)
     columns = [ratios(model, cases.values(), words[:size], rounds) for size, rounds in SIZES_AND_ROUNDS]
     print("| Input |", *(f"{size:,} words |" for size, _ in SIZES_AND_ROUNDS))
+    print("|---" * (1 + len(columns)) + "|")
     for name, *row in zip(cases, *columns, strict=True):
         print(f"| {name} |", *(f"{ratio:.1f} |" for ratio in row))
 

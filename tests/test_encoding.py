@@ -1,6 +1,6 @@
 import pytest
 
-from diacviz.encoding import read_text
+from diacviz.encoding import decode, read_text
 from diacviz.errors import DiacvizError
 
 
@@ -39,3 +39,16 @@ def test_stray_control_characters_are_no_reason_to_refuse(tmp_path):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(DiacvizError, match=r"gone\.txt: No such file"):
         read_text(tmp_path / "gone.txt")
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "cp864", "mac-arabic", "undefined"])
+def test_an_encoding_that_would_lose_the_marks_or_change_the_text_is_refused(tmp_path, encoding):
+    (tmp_path / "a").write_bytes("ذهب".encode("cp1256"))
+    with pytest.raises(DiacvizError, match=f"cannot be written in {encoding}"):
+        read_text(tmp_path / "a", encoding)
+
+
+@pytest.mark.parametrize("chunks", [[b"a\nb\r\n\xff\n"], [b"a\n", b"b\n\xff"], [b"a\nb\n\xd8"]])
+def test_a_damaged_byte_is_named_by_its_line(chunks):
+    with pytest.raises(DiacvizError, match="see line 3"):
+        list(decode(chunks, "utf-8"))

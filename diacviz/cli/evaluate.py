@@ -8,15 +8,21 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from diacviz.cli.options import Device, Encoding, StyleName
+from diacviz.cli.options import MODEL_HELP, Device, Encoding, StyleName
+from diacviz.encoding import naming, read_text
 from diacviz.errors import DiacvizError
+from diacviz.formats import extract_text
+from diacviz.formats.kinds import KINDS_WITH_COLUMNS, Kind, kind_of
 
 if TYPE_CHECKING:
     from diacviz.evaluation import Evaluation, GovernorScore
 
 Scoring = Literal["published", "one-convention", "as-written"]
 Columns = Annotated[
-    list[str] | None, typer.Option(metavar="NAME", help="The column or field to read in a table or JSON.")
+    list[str] | None,
+    typer.Option(
+        "--column", "--field", metavar="NAME", help="The column or field to read in a table or JSON."
+    ),
 ]
 
 
@@ -28,7 +34,7 @@ def evaluate(
     gold: Annotated[Path | None, typer.Argument(metavar="GOLD", help="The correctly marked text.")] = None,
     predicted: Annotated[Path | None, _path("A tool's output for the same text.")] = None,
     model: Annotated[
-        str | None, typer.Option("--model", "-m", metavar="NAME", help="The model to score (default: d2).")
+        str | None, typer.Option("--model", "-m", metavar="NAME", help=f"{MODEL_HELP} Default: d2.")
     ] = None,
     style: Annotated[
         StyleName | None, typer.Option(help="The gold text's style (default: modern for a model).")
@@ -49,7 +55,11 @@ def evaluate(
     endings_figure: Annotated[Path | None, _path("Draw the confusion of case endings.", "FIGURE")] = None,
     core_figure: Annotated[Path | None, _path("Draw the confusion of core letters.", "FIGURE")] = None,
     hints_figure: Annotated[Path | None, _path("Draw the model's hint curves.", "FIGURE")] = None,
+    kind: Annotated[Kind | None, typer.Option(help="What GOLD is. Default: by its suffix.")] = None,
     column: Columns = None,
+    predicted_column: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="The same for --predicted, if it differs.")
+    ] = None,
     encoding: Encoding = "utf-8",
     device: Device = "auto",
 ) -> None:
@@ -61,16 +71,21 @@ def evaluate(
     matrices = {part: path for part, path in (("endings", endings_figure), ("core", core_figure)) if path}
     if predicted and (model or voting or treebank or hints_figure):
         raise DiacvizError("--predicted does not go with --model, --voting, --treebank or --hints-figure.")
+    if predicted_column and not predicted:
+        raise DiacvizError("--predicted-column needs --predicted, which may be the GOLD file itself.")
     if not gold and (not treebank or matrices or hints_figure):
         raise DiacvizError("name the GOLD file, which holds the correctly marked text.")
     for path in filter(None, [*matrices.values(), hints_figure]):
         check_target(path, inputs=[gold, predicted, treebank])
 
-    text = read_passages(gold, column or (), encoding) if gold else ""
+    # Between files of two kinds, --kind is for GOLD, and --column for whichever has columns.
+    are_alike = not (gold and predicted) or gold.suffix.lower() == predicted.suffix.lower()
+    text = _read(gold, kind, column, are_alike, encoding) if gold else ""
     result = governors = None
     if predicted:
         scoring = scoring or ("published" if style in (None, "tashkeela") else "one-convention")
-        output = read_passages(predicted, column or (), encoding)
+        columns, are_its_own = predicted_column or column, are_alike or bool(predicted_column)
+        output = _read(predicted, kind if are_alike else None, columns, are_its_own, encoding)
         result = evaluation.evaluate(text, output, scoring=scoring, system=predicted.name)
     else:
         diacritizer, style = diacviz.load(model or "d2", device=device), style or "modern"
@@ -97,15 +112,19 @@ def evaluate(
         write_report("\n\n".join("\n".join(lines) for lines in sections if lines))
 
 
-def read_passages(path: Path, columns: Sequence[str], encoding: str) -> str:
-    """Plain text is read whole, so that a message's line numbers are the file's."""
-    from diacviz.encoding import naming, read_text
-    from diacviz.formats import extract_text
-    from diacviz.formats.kinds import kind_of
-
+def _read(path: Path, kind: Kind | None, columns: list[str] | None, are_its_own: bool, encoding: str) -> str:
     with naming(path):
-        is_plain = kind_of(path, columns) == "text"
-    return read_text(path, encoding) if is_plain else extract_text(path, columns=columns, encoding=encoding)
+        has_columns = are_its_own or (kind or kind_of(path)) in KINDS_WITH_COLUMNS
+    return read_passages(path, columns if columns and has_columns else (), encoding, kind)
+
+
+def read_passages(path: Path, columns: Sequence[str], encoding: str, kind: Kind | None = None) -> str:
+    """The file's prose, with the file's line numbers."""
+    with naming(path):
+        kind = kind or kind_of(path, columns)
+    if kind == "text" and not columns:  # Read whole, its lines may be of any length.
+        return read_text(path, encoding)
+    return extract_text(path, kind=kind, columns=columns, encoding=encoding, same_lines=True)
 
 
 def _describe(result: "Evaluation") -> Iterator[str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from diacviz.errors import DiacvizError
 from diacviz.formats.kinds import SUFFIXES
+from diacviz.formats.output import real_path
 
 _STANDARD_INPUT, _STANDARD_OUTPUT = 0, 1
 
@@ -27,6 +28,8 @@ class Job:
 
 def plan(sources: Sequence[str], output: str | None, in_place: bool, added_suffix: str = "") -> list[Job]:
     """``added_suffix`` goes on the name of each file that is written into a folder."""
+    if "" in (*sources, output):  # As from an unset shell variable. To Path, it is the current folder.
+        raise DiacvizError("a file's name is empty.")
     target = None if output in (None, "-") else Path(str(output))
     jobs = list(dict.fromkeys(job for source in sources or ["-"] for job in _find(source, target)))
     from_folder = any(job.folder for job in jobs)
@@ -63,7 +66,7 @@ def _find(source: str, output: Path | None) -> Iterator[Job]:
     if source == "-":
         yield Job(None)
     elif os.path.isdir(path):  # noqa: PTH112 (Path raises for a name that is too long, as a sentence may be)
-        files = sorted(_walk(path, output.resolve() if output else None))
+        files = sorted(_walk(path, real_path(output) if output else None))
         if not files:
             raise DiacvizError(f"{path}: no file here ends in any of {' '.join(SUFFIXES)}.")
         yield from (Job(file, folder=path) for file in files)
@@ -81,7 +84,7 @@ def _walk(folder: Path, output: Path | None) -> Iterator[Path]:
     for path in folder.iterdir():
         if path.name.startswith((".", "~$")) or path.is_symlink():
             continue
-        if path.is_dir() and path.resolve() != output:
+        if path.is_dir() and real_path(path) != output:
             yield from _walk(path, output)
         elif path.is_file() and path.suffix.lower() in SUFFIXES:
             yield path
@@ -97,7 +100,10 @@ def _refuse_shared_targets(jobs: Sequence[Job]) -> None:
     writers: dict[str, Job] = {}
     for job in jobs:
         # Names that differ only in case are one file on Windows and macOS.
-        if job.target and (other := writers.setdefault(str(job.target.resolve()).casefold(), job)) is not job:
+        if (
+            job.target
+            and (other := writers.setdefault(str(real_path(job.target)).casefold(), job)) is not job
+        ):
             raise DiacvizError(f"{other.source} and {job.source} would both be written to {job.target}.")
 
 

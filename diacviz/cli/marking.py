@@ -14,7 +14,7 @@ from diacviz.cli.report import report
 from diacviz.encoding import naming
 from diacviz.errors import DiacvizError
 from diacviz.formats.files import open_source, save
-from diacviz.formats.kinds import Kind, kind_of
+from diacviz.formats.kinds import KINDS_WITH_COLUMNS, Kind, kind_of
 from diacviz.formats.records import write_records
 from diacviz.formats.source import Progress, Source, TextSource
 
@@ -80,8 +80,9 @@ class Marking:
         path, names = job.source or Path(), [*self.columns, *self.fields]
         if job.folder:  # A folder may hold tables, JSON and prose side by side.
             kind = self.kind or kind_of(path)
-            fields = self.fields or self.columns
-            return kind, {"csv": self.columns or fields, "json": fields, "jsonl": fields}.get(kind, ())
+            if kind not in KINDS_WITH_COLUMNS:
+                return kind, ()
+            return kind, (self.fields if kind in ("json", "jsonl") else self.columns) or names
         if self.fields and not self.kind and kind_of(path) == "text":
             return "jsonl", names
         return self.kind or kind_of(path, names), names

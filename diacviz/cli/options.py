@@ -4,11 +4,13 @@ from typing import Annotated, Literal
 
 import typer
 
+MODEL_HELP = (
+    "A name from `diacviz models`, a checkpoint or a Hub repo id."
+    " auto chooses standard Arabic, Moroccan or Tunisian for each line."
+)
 ModelName = Annotated[
     str,
-    typer.Option(
-        "--model", "-m", metavar="NAME", help="A name from `diacviz models`, a checkpoint or a Hub repo id."
-    ),
+    typer.Option("--model", "-m", metavar="NAME", help=MODEL_HELP),
 ]
 Encoding = Annotated[
     str, typer.Option(metavar="NAME", help="The files' encoding, such as windows-1256 or utf-16.")

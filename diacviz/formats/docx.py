@@ -8,6 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Any, BinaryIO
 from xml.etree import ElementTree
 
@@ -77,7 +78,13 @@ class WordSource(Source):
                 yield [Passage(None, text) for _, text in piece.passages()]
 
     def write_marked(self, output: BinaryIO, model: "Diacritizer", **options: Any) -> None:
-        with zipfile.ZipFile(output, "w") as archive, _refusing_damage():
+        with TemporaryFile() as file:  # zipfile needs true offsets, which /dev/null does not give.
+            self._write_archive(file, model, options)
+            file.seek(0)
+            shutil.copyfileobj(file, output)
+
+    def _write_archive(self, file: BinaryIO, model: "Diacritizer", options: dict[str, Any]) -> None:
+        with zipfile.ZipFile(file, "w") as archive, _refusing_damage():
             archive.comment = self._archive.comment
             for member in self._archive.infolist():
                 with self._archive.open(member) as old, archive.open(copy.copy(member), "w") as new:

@@ -1,9 +1,10 @@
 """The library's calls for files."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from io import BufferedReader
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +14,7 @@ from diacviz.errors import DiacvizError
 from diacviz.formats.kinds import KINDS, KINDS_WITH_COLUMNS, Kind, kind_of, require_matching_target
 from diacviz.formats.limits import require_size
 from diacviz.formats.output import atomic_output
-from diacviz.formats.source import MarkupSource, Progress, Source, TextSource
+from diacviz.formats.source import MarkupSource, Passage, Progress, Source, TextSource
 
 if TYPE_CHECKING:
     from diacviz.inference.diacritizer import Diacritizer
@@ -59,10 +60,26 @@ def extract_text(
     columns: str | Sequence[str] = (),
     encoding: str = "utf-8",
     max_bytes: int | None = None,
+    same_lines: bool = False,
 ) -> str:
-    """The prose that ``diacritize_file`` would mark, with a line for each paragraph, cue or cell."""
+    """The prose that ``diacritize_file`` would mark, with a line for each paragraph, cue or cell.
+
+    Args:
+        same_lines: put each on the line where it starts in the file, so that a line number fits both.
+    """
     with _open_path(Path(source), kind, columns, encoding, max_bytes) as opened:
-        return "\n".join(passage.text for batch in opened.passages() for passage in batch)
+        passages = chain.from_iterable(opened.passages())
+        return "".join(_on_their_lines(passages)) if same_lines else "\n".join(text for _, text in passages)
+
+
+def _on_their_lines(passages: Iterable[Passage]) -> Iterator[str]:
+    current = 1
+    for number, (line, text) in enumerate(passages, 1):
+        line = line or number
+        # A line separator parts two passages of one line: the model heeds it, and editors do not count it.
+        yield "\n" * (line - current) or "\u2028"
+        yield text
+        current = line
 
 
 def open_source(
@@ -89,12 +106,10 @@ def open_source(
 def save(
     source: Source, target: Path, model: "Diacritizer", name: str | None, records: bool, **options: Any
 ) -> None:
-    from diacviz.formats.records import (
-        write_records,
-    )  # It brings numpy, which `diacviz --help` can do without.
+    # It brings numpy, which `diacviz --help` can do without.
+    from diacviz.formats.records import write_records
 
-    if not records:
-        require_matching_target(source.kind, target)
+    require_matching_target("jsonl" if records else source.kind, target)
     with atomic_output(target) as output:
         if records:
             write_records(source, output, model, name, **options)

@@ -27,10 +27,13 @@ _NOT_PROSE = re.compile(
 
 _RAW_TEXT = {"script", "style", "textarea"}
 _CODE = {"code", "kbd", "math", "samp", "tt", "var"}
-_INLINE = "a abbr b bdi bdo big cite data dfn em emphasis font i ins mark prosody s small span strike strong"
+_INLINE = """a abbr acronym b bdi bdo big cite data dfn em emphasis font hi i ins mark nobr prosody small span
+strike strong time tspan u wbr"""
+# These stand inside a sentence too, but between its words. Most are SSML's, where s is a sentence.
+_BETWEEN_WORDS = "break del img lang phoneme q s say-as sub sup token w"
 _STAND_INS = (
-    dict.fromkeys([*_INLINE.split(), "time", "tspan", "u", "wbr"], HIDDEN)
-    | dict.fromkeys(["del", "img", "q", "sub", "sup"], SPACE)
+    dict.fromkeys(_INLINE.split(), HIDDEN)
+    | dict.fromkeys(_BETWEEN_WORDS.split(), SPACE)
     | dict.fromkeys(_CODE, CODE)
 )
 

@@ -22,6 +22,8 @@ def line_pieces(chunks: Iterable[str], fields: Sequence[str]) -> Iterator[Piece]
     finder = _FieldFinder(fields)
     for first_line, block in whole_lines(chunks):
         for number, line in enumerate(LINE.findall(block), first_line):
+            if number == 1 and line.lstrip(BYTE_ORDER_MARK).strip() in ("[", "{"):
+                raise DiacvizError("this JSON does not have a record a line. Use --kind json.")
             _check(line, number)
         yield Piece(block, finder.masks(block), _ESCAPE)
     finder.require_all()

@@ -6,9 +6,9 @@ from typing import Literal, get_args
 
 from diacviz.errors import DiacvizError
 
-Kind = Literal["text", "markdown", "html", "srt", "vtt", "ass", "csv", "jsonl", "json", "docx"]
+Kind = Literal["text", "markdown", "html", "srt", "vtt", "ass", "csv", "unquoted", "jsonl", "json", "docx"]
 KINDS = get_args(Kind)
-KINDS_WITH_COLUMNS = ("csv", "jsonl", "json")
+KINDS_WITH_COLUMNS = ("csv", "unquoted", "jsonl", "json")
 
 SUFFIXES: dict[str, Kind] = {
     ".txt": "text",
@@ -29,11 +29,13 @@ SUFFIXES: dict[str, Kind] = {
     ".ndjson": "jsonl",
     ".json": "json",
     ".docx": "docx",
+    ".docm": "docx",
+    ".dotx": "docx",
 }
 
 _REMEDIES = {
     **dict.fromkeys([".doc", ".odt", ".pages", ".rtf"], "Save it as .docx"),
-    **dict.fromkeys([".numbers", ".ods", ".xls", ".xlsx"], "Save it as CSV"),
+    **dict.fromkeys([".numbers", ".ods", ".parquet", ".xls", ".xlsx"], "Save it as CSV"),
     **dict.fromkeys([".pdf", ".pptx"], "Copy its text into a text file"),
     **dict.fromkeys([".bz2", ".epub", ".gz", ".xz", ".zip", ".zst"], "Unpack it first"),
 }
@@ -51,5 +53,5 @@ def kind_of(path: Path, columns: Sequence[str] = ()) -> Kind:
 def require_matching_target(kind: Kind, target: Path) -> None:
     """A name such as report.docx promises a conversion, which never takes place."""
     suffix = target.suffix.lower()
-    if suffix in _REMEDIES or (suffix in SUFFIXES and (suffix == ".docx") != (kind == "docx")):
-        raise DiacvizError(f"the result is {kind}, like the input, so it cannot be saved as {suffix}.")
+    if suffix in _REMEDIES or (suffix in SUFFIXES and (SUFFIXES[suffix] == "docx") != (kind == "docx")):
+        raise DiacvizError(f"the result is {kind}, so it cannot be saved as {suffix}.")

@@ -10,9 +10,9 @@ LARGEST_WORD_TEXT = 100 * MEGABYTE
 # Pictures are only copied, so a whole document may be this many times the limit for its text.
 UNPACKED_PER_TEXT = 10
 
+SPLIT = "Split it into smaller files."
 
-def require_size(size: int, limit: int, subject: str = "it") -> None:
+
+def require_size(size: int, limit: int, subject: str = "it", remedy: str = SPLIT) -> None:
     if size > limit:
-        raise DiacvizError(
-            f"{subject} is over the limit of {limit / MEGABYTE:g} MB. Split it into smaller files."
-        )
+        raise DiacvizError(f"{subject} is over the limit of {limit / MEGABYTE:g} MB. {remedy}")

@@ -22,7 +22,7 @@ _FOOTNOTE_TEXT = re.compile(r"(?<=\[\^)([^\[\]\s]+\]):")
 _BLOCK_MARKERS = re.compile(r"(?:[ \t>]++|(?:[-+*]|[0-9]{1,9}[.)]|#{1,6})[ \t])*+")
 
 _LABEL = r"(?:[^\[\]\\]|\\.){0,999}+"
-_IN_PARENTHESES = r"(?:[^\s()\\]|\\.|\((?:[^\s()]|\([^\s()]*+\))*+\))*+"
+_IN_PARENTHESES = r"(?:[^\s()\\]|\\.|\((?:[^\s()\\]|\\.|\([^\s()\\]*+\))*+\))*+"
 _TITLE = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\([^()]*+\))"""
 # Paths with spaces are not CommonMark, but editors write them and many renderers follow them.
 _TARGET = rf"\(\s*+(?:(?:<[^<>]*+>|{_IN_PARENTHESES})\s*+{_TITLE}?\s*+|(?=[^()]*[./#])[^()\r\n]*+)\)"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 from diacviz.encoding import BYTE_ORDER_MARK, decode, exact_codec
 from diacviz.formats.kinds import Kind
-from diacviz.formats.limits import LARGEST_WHOLE, require_size
+from diacviz.formats.limits import LARGEST_WHOLE, SPLIT, require_size
 from diacviz.formats.lines import LINE, count_lines, whole_lines
 
 if TYPE_CHECKING:
@@ -109,10 +109,10 @@ class MarkupSource(TextSource):
     def _pieces(self) -> Iterator["Piece"]:
         # Each format is imported when it is met, since its patterns take time to compile.
         match self.kind:
-            case "csv":
+            case "csv" | "unquoted":
                 from diacviz.formats import tables
 
-                return tables.pieces(decode(self._bytes, self.codec), self._columns)
+                return tables.pieces(decode(self._bytes, self.codec), self._columns, self.kind == "csv")
             case "jsonl":
                 from diacviz.formats import json_fields
 
@@ -136,7 +136,8 @@ class MarkupSource(TextSource):
 
     def _whole_text(self) -> str:
         content = bytearray()
+        remedy = "If it has a record a line, use --kind jsonl." if self.kind == "json" else SPLIT
         for chunk in self._bytes:
             content += chunk
-            require_size(len(content), LARGEST_WHOLE, f"this {self.kind} file")
+            require_size(len(content), LARGEST_WHOLE, f"this {self.kind} file", remedy)
         return "".join(decode([bytes(content)], self.codec))

@@ -11,10 +11,12 @@ _LINE_START = r"(?:\A|(?<=[\r\n]))"
 _TIMING = r"[ \t\u200e\u200f]*+[0-9]++:[0-9:.,\u060c]++[ \t]*+-+>[^\r\n]*+"
 _STYLE = r"<(?:/?[A-Za-z]|[0-9]+:)[^<>\r\n]*+>|\{[^{}\r\n]*+\}"
 _IN_CUE = (
-    rf"(?P<hidden>(?!\{{[^\\A-Za-z])(?:{_STYLE}))|(?P<reference>{html.REFERENCE})"
+    # Converters leave other formats' line breaks in a cue.
+    r"(?P<wrap><(?i:br) ?/?>|\\[Nnh])"
+    rf"|(?P<hidden>(?!\{{[^\\A-Za-z])(?:{_STYLE}))|(?P<reference>{html.REFERENCE})"
     # A dash at either end of a line brings in another speaker; right-to-left editors put it last.
     r"|(?P<speaker>[\r\n]\s*+(?=(?:<[^<>\r\n]*+>|[\u200e\u200f\u202a-\u202e])*+[-–—]"
-    r"|<v[ .]|[^\r\n]*- ?[\r\n]))"
+    r"|<v[ .]|[^\r\n]*- ?(?![^\r\n])))"
     r"|(?P<space>[\r\n]\s*+)"
 )
 _SRT = re.compile(rf"(?P<cue>{_LINE_START}(?:\ufeff?[0-9]++\s++)?{_TIMING})|{_IN_CUE}")
@@ -31,7 +33,7 @@ _ASS = re.compile(
 )
 
 _NOT_PROSE = {"srt": _SRT, "vtt": _VTT, "ass": _ASS}
-_STAND_INS = {"cue": BREAK, "speaker": BREAK, "hidden": HIDDEN, "space": SPACE}
+_STAND_INS = {"cue": BREAK, "speaker": BREAK, "hidden": HIDDEN, "space": SPACE, "wrap": SPACE}
 
 
 def pieces(text: str, kind: str) -> Iterator[Piece]:

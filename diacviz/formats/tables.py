@@ -32,14 +32,15 @@ class _Layout:
     body: int  # The offset of the first row of data.
 
 
-def pieces(chunks: Iterable[str], columns: Sequence[str]) -> Iterator[Piece]:
+def pieces(chunks: Iterable[str], columns: Sequence[str], quoting: bool) -> Iterator[Piece]:
+    """Without ``quoting``, a quote is a character like any other, as in most speech corpora."""
     chunks = iter(chunks)
     text = _extend("", chunks)
     if not text.removeprefix(BYTE_ORDER_MARK).strip():
         yield Piece(text)
         return
-    layout = _find_layout(text[:_HEADER_CHARACTERS], columns)
-    row_pattern = _row_pattern(layout)
+    layout = _find_layout(text[:_HEADER_CHARACTERS], columns, quoting)
+    row_pattern = _row_pattern(layout, quoting)
     line, position = 1, layout.body
     while text:
         masks: list[Mask] = []
@@ -49,13 +50,12 @@ def pieces(chunks: Iterable[str], columns: Sequence[str]) -> Iterator[Piece]:
             if row is None or row.end() - position > LONGEST_LINE:
                 raise DiacvizError(
                     f"line {line + count_lines(text, 0, position)} is not a row of {layout.width} cells and"
-                    f" at most {LONGEST_LINE:,} characters. Close its quotes, and put quotes around any"
-                    f" cell that holds a {layout.delimiter or 'line end'!r}."
+                    f" at most {LONGEST_LINE:,} characters.{_quoting_advice(layout) if quoting else ''}"
                 )
             for start, end in map(row.span, range(1, len(layout.chosen) + 1)):
                 if start == end:
                     continue
-                quoted = end - start > 1 and text[start] == '"' == text[end - 1]
+                quoted = quoting and end - start > 1 and text[start] == '"' == text[end - 1]
                 masks.append((prose_end, start + quoted, BREAK))
                 prose_end = end - quoted
                 if quoted:
@@ -67,6 +67,13 @@ def pieces(chunks: Iterable[str], columns: Sequence[str]) -> Iterator[Piece]:
         text, position = _extend(text[position:], chunks), 0
 
 
+def _quoting_advice(layout: _Layout) -> str:
+    return (
+        f" Close its quotes, and put quotes around any cell that holds a {layout.delimiter or 'line end'!r}."
+        " If this file never quotes its cells, use --kind unquoted."
+    )
+
+
 def _extend(text: str, chunks: Iterator[str]) -> str:
     """Read on until any row that starts in the first block is whole, or too long."""
     parts, length = [text], len(text)
@@ -76,21 +83,28 @@ def _extend(text: str, chunks: Iterator[str]) -> str:
     return "".join(parts)
 
 
-def _row_pattern(layout: _Layout) -> re.Pattern[str]:
+def _row_pattern(layout: _Layout, quoting: bool) -> re.Pattern[str]:
     """Matches a row, with a group for each chosen cell. It may lack cells, or have empty ones to spare."""
     delimiter = re.escape(layout.delimiter)
     quoted = r'"(?:[^"]++|"")*+"'
     # Exports that never quote still have cells that open with a quotation: "Yes," he said.
     cell = rf'(?>{quoted}(?= *+(?:[{delimiter}\r\n]|\Z))|(?:(?!")|(?={quoted}))[^{delimiter}\r\n]*+)'
-    cells = [
-        f" *+({cell}) *+" if index in layout.chosen else f" *+{cell} *+" for index in range(layout.width)
-    ]
-    later_cells = "".join(f"(?:{delimiter}{later})?+" for later in cells[1:])
-    return re.compile(rf'{cells[0]}{later_cells}(?:[{delimiter} ]|"")*+(?:{EOL}|\Z)')
+    if not quoting:
+        cell = rf"[^{delimiter}\r\n]*+"
+    kept, other = f" *+({cell}) *+", f" *+{cell} *+"
+    pattern, matched = kept if 0 in layout.chosen else other, 1
+    # Cells in between are counted, since a pattern that spelt each out would be slow to compile.
+    for index in sorted(layout.chosen - {0}):
+        pattern += f"(?:{delimiter}{other}){{0,{index - matched}}}+(?:{delimiter}{kept})?+"
+        matched = index + 1
+    pattern += f"(?:{delimiter}{other}){{0,{layout.width - matched}}}+"
+    return re.compile(rf'{pattern}(?:[{delimiter} ]|"")*+(?:{EOL}|\Z)')
 
 
-def _find_layout(sample: str, columns: Sequence[str]) -> _Layout:
-    readings = {delimiter: list(islice(_rows(sample, delimiter), _HEADER_ROWS)) for delimiter in _DELIMITERS}
+def _find_layout(sample: str, columns: Sequence[str], quoting: bool) -> _Layout:
+    readings = {
+        delimiter: list(islice(_rows(sample, delimiter, quoting), _HEADER_ROWS)) for delimiter in _DELIMITERS
+    }
     delimiter, width = _commonest_shape(readings)
     full_rows = (cells for cells, _ in readings[delimiter] if len(cells) == width)
     header: list[str] = max(islice(full_rows, 5), key=lambda cells: sum(map(bool, cells)), default=[])
@@ -124,10 +138,12 @@ def _layout_by_names(readings: _Readings, columns: Sequence[str]) -> _Layout | N
     return _Layout(delimiter if len(cells) > 1 else "", len(cells), chosen, end)
 
 
-def _rows(sample: str, delimiter: str) -> Iterator[tuple[list[str], int]]:
+def _rows(sample: str, delimiter: str, quoting: bool) -> Iterator[tuple[list[str], int]]:
     lines = io.StringIO(sample, newline="")
     lines.seek(sample.startswith(BYTE_ORDER_MARK))
-    for cells in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
+    for cells in csv.reader(
+        lines, delimiter=delimiter, quotechar='"' if quoting else None, skipinitialspace=True
+    ):
         yield cells, lines.tell()
 
 

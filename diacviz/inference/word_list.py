@@ -20,7 +20,7 @@ VERSION = 1
 Hints = tuple[int, ...]
 """One for each letter."""
 
-_VERSION_LINE = re.compile(r"#\s*diacviz word list\D*(\d{1,9})", re.IGNORECASE)
+_VERSION_LINE = re.compile(r"# *diacviz word list[ ,]*(?:version |v)?(\d{1,9})", re.IGNORECASE)
 _NO_PREFIX = "="
 
 _ARTICLE = "ال"
@@ -64,7 +64,7 @@ class WordList:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], encoding: str = "utf-8") -> "WordList":
-        text = read_text(path, encoding)
+        text = read_text(path, encoding, advice="Save the word list as UTF-8.")
         with naming(path):
             return cls.parse(text)
 

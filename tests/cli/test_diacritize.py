@@ -135,3 +135,21 @@ def test_the_input_is_not_appended_to_itself(tmp_path):
         command = [sys.executable, "-m", "diacviz", "diacritize", path]
         assert subprocess.run(command, stdout=output, cwd=Path(diacviz.__file__).parents[1]).returncode == 1
     assert path.read_text("utf-8") == TEXT
+
+
+@pytest.mark.parametrize("arguments", [["", "--in-place"], ["a.txt", "-o", ""]])
+def test_an_unset_shell_variable_is_not_the_current_folder(run, arguments):
+    write({"a.txt": TEXT})
+    assert run(*arguments) == (1, "", "diacviz: a file's name is empty.\n")
+    assert tree() == {"a.txt": TEXT}
+
+
+def test_a_target_that_links_to_itself_is_replaced(run):
+    Path("out.txt").symlink_to("out.txt")
+    assert run("--text", TEXT, "-o", "out.txt")[0] == 0
+    assert tree() == {"out.txt": diacviz.diacritize(TEXT) + "\n"}
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_not_blamed_on_the_input(run):
+    assert run("--text", TEXT, "-o", "/dev/full")[2].startswith("diacviz: /dev/full: ")

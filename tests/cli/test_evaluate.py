@@ -113,3 +113,31 @@ def test_precompute_stores_what_evaluate_finds(run, tmp_path):
     live = json.loads(run("evaluate gold.txt --json")[1])
     assert (stored.dataset, stored.sha256, stored.evaluation.wer) == ("Sample", live["sha256"], live["wer"])
     assert stored.curves.words == 4
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "gold.csv --column gold --predicted tool.txt",
+        "gold.txt --column tool --predicted gold.csv",
+        "gold.jsonl --field text --predicted tool.txt",
+        "gold.csv --column gold --predicted gold.csv --predicted-column tool",
+        "corpus.txt --kind unquoted --column 2 --predicted corpus.txt --predicted-column 3",
+    ],
+)
+def test_the_two_texts_may_be_of_different_kinds_or_in_one_table(run, tmp_path, arguments):
+    files = {
+        "gold.csv": "gold,tool\nقَالَ الْوَلَدُ,قالَ الْوَلَدَ\nفِي الْبَيْتِ,فِي الْبَيْتِ\n",
+        "gold.jsonl": json.dumps({"text": GOLD}),
+        "corpus.txt": '1|"قَالَ الْوَلَدُ|"قالَ الْوَلَدَ\n2|فِي الْبَيْتِ"|فِي الْبَيْتِ"\n',
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_text(content, encoding="utf-8")
+    code, output, problem = run(f"evaluate {arguments} --json")
+    assert code == 0, problem
+    assert json.loads(output)["wer"] == 50
+
+
+def test_a_message_gives_the_line_of_the_file_whatever_its_kind(run, tmp_path):
+    (tmp_path / "gold.html").write_text("<body>\n\n<p>قَالَ</p><p>الْوَلَدُ</p>\n\n<p>لَنَا</p>", encoding="utf-8")
+    assert "'لَنَا' at line 5, word 1" in run("evaluate gold.html --predicted tool.txt")[2]

@@ -32,7 +32,7 @@ def test_the_choices_are_those_of_the_library():
 
 
 def test_models_lists_each_shipped_model(capsys):
-    names = [info.name for info in shipped_models()]
+    names = [info.name for info in shipped_models()] + ["auto"]
     listing = output_of(capsys, "models")
     assert "d2 (default)" in listing
     assert set(names) <= {line.split()[0] for line in listing.splitlines()}
@@ -46,3 +46,8 @@ def test_export_lists_what_it_wrote_and_never_writes_over_it(capsys, tmp_path):
         main(["export", str(tmp_path)])
     assert "is not empty" in capsys.readouterr().err
     assert json.loads((tmp_path / "model.json").read_bytes())["model"]["name"] == "d3"
+
+
+@pytest.mark.parametrize("command", ["diacritize", "evaluate"])
+def test_the_help_for_model_mentions_auto(capsys, command):
+    assert "auto chooses standard Arabic" in " ".join(output_of(capsys, command, "-h").split())

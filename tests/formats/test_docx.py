@@ -1,9 +1,11 @@
 import io
+import os
 import zipfile
 
 import pytest
 
 from diacviz.errors import DiacvizError
+from diacviz.formats import diacritize_file
 
 NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml"
@@ -75,3 +77,15 @@ def test_the_limit_is_on_the_unpacked_text(mark):
     assert len(content) < 20_000
     with pytest.raises(DiacvizError, match=r"unpacked text is over the limit of 0\.02 MB"):
         mark("a.docx", content, max_bytes=20_000)
+
+
+@pytest.mark.parametrize("name", ["a.docm", "a.dotx"])
+def test_templates_and_documents_with_macros_are_word_documents(mark, name):
+    assert members(mark(name, package(run("من")))) == members(package(run("مَنِ")))
+
+
+def test_the_result_may_be_thrown_away_but_records_are_not_a_word_document(tmp_path):
+    (tmp_path / "a.docx").write_bytes(package(run("من")))
+    diacritize_file(tmp_path / "a.docx", os.devnull)
+    with pytest.raises(DiacvizError, match=r"is jsonl, so it cannot be saved as \.docx"):
+        diacritize_file(tmp_path / "a.docx", tmp_path / "b.docx", records=True)

@@ -32,3 +32,8 @@ def test_cells_menu_links_and_note_numbers_are_not_joined_into_words(prose):
 
 def test_a_letter_written_as_a_reference_gets_its_mark_as_one(mark):
     assert mark("page.html", "&#1603;&#x62A;&#1615;ب") == "&#1603;&#1614;&#x62A;&#1615;بِ"
+
+
+def test_ssml_inside_a_sentence_does_not_end_it_and_sentences_that_touch_are_not_one_word(prose):
+    speech = '<speak><s>ذهب <phoneme ph="x">الولد</phoneme><break/>مسرعا</s><s>ثم عاد</s></speak>'
+    assert prose("a.ssml", speech) == ["ذهب الولد مسرعا ثم عاد"]

@@ -43,8 +43,9 @@ def test_it_agrees_with_the_json_module_and_escaped_text_stays_escaped(mark, mar
         ('{"body": "نص"}\n', (), "--field from: 'body'"),
         ('{"text": "نص"}\r\n\r\n{"text": "نص}\r\n', "text", "line 3, column 10 is not JSON"),
         ("[" * 100_000, "text", "nested too deeply"),
+        ('[\n  {"text": "نص"}\n]\n', "text", "--kind json"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_refusals_name_the_cause(mark, content, columns, message):
     with pytest.raises(DiacvizError, match=message):

@@ -54,3 +54,13 @@ def test_each_cue_is_one_passage_and_nothing_else_is_marked(check, prose, name, 
 )
 def test_sloppy_subrip_reads_the_same(prose, old, new):
     assert prose("a.srt", SRT.replace(old, new).replace("⟦", "").replace("⟧", "")) == PASSAGES
+
+
+@pytest.mark.parametrize("wrap", ["<br>", "<BR />", "\\N"])
+def test_another_formats_line_break_parts_two_words(prose, wrap):
+    assert prose("a.srt", f"1\n00:00:01,000 --> 00:00:02,000\nذهب{wrap}الولد\n") == ["ذهب الولد"]
+
+
+@pytest.mark.parametrize("ending", ["", "\n"])
+def test_the_last_speaker_needs_no_line_end(prose, ending):
+    assert prose("a.srt", f"1\n00:00:01,000 --> 00:00:02,000\nمن -\nأنا -{ending}") == ["من -", "أنا -"]

@@ -75,3 +75,15 @@ def test_it_agrees_with_the_csv_module_wherever_blocks_end(mark, marked, rows, d
         patch.setattr(tables, "BLOCK", block)
         result = mark("table.csv", written(rows), columns="text")
     assert result == written([(a, marked(text), b) for a, text, b in rows])
+
+
+def test_a_corpus_that_never_quotes_may_have_a_quotation_that_spans_rows(check, mark):
+    corpus = 'أ|"⟦قال نعم⟧|"قال\nب|⟦ثم سكت⟧"|سكت"\n'
+    check("metadata.csv", corpus, columns="2", kind="unquoted")
+    with pytest.raises(DiacvizError, match="--kind unquoted"):
+        mark("metadata.csv", corpus, columns="2")
+
+
+def test_columns_far_apart_in_a_wide_table(check):
+    gap = ",ب" * 2000
+    check("wide.csv", f"id{gap},a{gap},b,c\n1{gap},⟦نص⟧{gap},⟦نص⟧,نص\n2,ب\n", columns=["a", "b"])

@@ -89,3 +89,13 @@ def test_mistakes_are_named_with_their_line(text, message):
 def test_the_model_follows_the_list_and_adds_the_ending():
     marked = diacviz.load().diacritize("مررت بالكتاب", word_list=WordList.parse("كُتَّاب"))
     assert nfc(marked).endswith(nfc("بِالْكُتَّابِ"))
+
+
+def test_a_number_in_a_comment_is_not_a_version():
+    assert pinned("عمان", "# diacviz word list for grade 5\nعُمَان # page 12") == nfc("عُمَان")
+
+
+def test_a_list_in_another_encoding_gets_advice_that_works(tmp_path):
+    (tmp_path / "names.txt").write_bytes("عُمَان".encode("cp1256"))
+    with pytest.raises(DiacvizError, match="Save the word list as UTF-8"):
+        WordList.load(tmp_path / "names.txt")
