@@ -45,6 +45,8 @@ class Options:
         check_choice("endings", self.endings, ENDINGS)
         if not 0 <= self.min_confidence <= 1:
             raise DiacvizError(f"min_confidence must be from 0 to 1, not {self.min_confidence}.")
+        if not (self.word_list is None or hasattr(self.word_list, "hints")):
+            raise DiacvizError(f"word_list must be a diacviz.WordList, not {type(self.word_list).__name__}.")
 
 
 def check_choice(name: str, value: str, choices: tuple[str, ...]) -> None:

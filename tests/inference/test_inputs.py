@@ -159,6 +159,7 @@ def test_voting_mostly_agrees_and_is_the_same_in_one_window(mark):
         ("نص", {"style": "old"}, "modern, classical"),
         ("نص", {"endings": "some"}, "full, pausal"),
         ("نص", {"min_confidence": 90}, "from 0 to 1"),
+        ("نص", {"word_list": "names.txt"}, "WordList"),
         (None, {}, "NoneType"),
         (["نص", 3], {}, "int"),
     ],
