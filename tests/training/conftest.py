@@ -19,11 +19,6 @@ char_hidden = 8
 
 
 @pytest.fixture(scope="session")
-def recipes():
-    return RECIPES
-
-
-@pytest.fixture(scope="session")
 def marked_lines():
     return (RECIPES / "text" / "everyday.txt").read_text(encoding="utf-8").splitlines()[:900]
 

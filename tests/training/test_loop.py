@@ -8,7 +8,9 @@ from torch import nn
 from diacviz.errors import DiacvizError
 from diacviz.training import loop
 from diacviz.training.loop import Run
+from diacviz.training.optimizer import Muon
 from diacviz.training.settings import Settings
+from diacviz.training.state import Position
 
 
 class Killed(BaseException):
@@ -45,6 +47,19 @@ def test_early_stopping_halves_the_rate_and_keeps_the_best_model(tmp_path):
     assert (tmp_path / "model.safetensors").read_text() == "3"
     log = [json.loads(line) for line in (tmp_path / "log.jsonl").read_text().splitlines()]
     assert [record["tokens"] for record in log] == [20, 40, 60, 80, 100, 120]
+
+
+def test_a_pretrained_model_is_kept_if_training_only_harms_it(tmp_path, capsys):
+    assert Run(Scripted([1, 2, 3]), Settings(patience=2), tmp_path, is_pretrained=True).train()
+    assert (tmp_path / "model.safetensors").read_text() == "1"
+    report = capsys.readouterr().err
+    assert report.startswith("step 0,") and report.count("not kept") == 2
+
+
+def test_a_model_from_elsewhere_is_not_overwritten(tmp_path):
+    (tmp_path / "model.safetensors").write_text("mine")
+    with pytest.raises(DiacvizError, match="would overwrite"):
+        Run(Scripted([1]), Settings(epochs=1), tmp_path)
 
 
 def test_nothing_stops_a_run_in_its_grace_epochs(tmp_path):
@@ -117,6 +132,37 @@ def test_a_killed_run_resumes_to_the_same_weights(toy_run, monkeypatch, optimize
     torch.testing.assert_close(
         resumed.task.network.state_dict(), whole.task.network.state_dict(), rtol=0, atol=0
     )
+
+
+def test_a_damaged_state_is_named(tmp_path):
+    Run(Scripted([1]), Settings(epochs=1), tmp_path).train(stop_after_minutes=0)
+    state = tmp_path / "state.safetensors"
+    state.write_bytes(state.read_bytes()[:-4])
+    with pytest.raises(DiacvizError, match=r"state\.safetensors is damaged"):
+        Run(Scripted([1]), Settings(epochs=1), tmp_path)
+
+
+def test_a_gpus_padded_batches_give_the_same_loss(toy_run):
+    task = toy_run().task
+    task.network.eval()
+    windows = task.plan_epoch(np.random.default_rng(0))[0]
+    losses = []
+    for padding in (0, 1 << 30):
+        task.examples.padding = padding
+        losses.append(task.loss(windows, np.random.default_rng(0), Position())[0])
+    torch.testing.assert_close(*losses)
+
+
+def test_muon_steps_as_torchs_own_does():
+    torch.manual_seed(0)
+    ours, theirs = (nn.Parameter(torch.ones(24, 8)) for _ in range(2))
+    optimizers = Muon([ours], 0.1, torch.float32), torch.optim.Muon([theirs], adjust_lr_fn="match_rms_adamw")
+    for gradient in torch.randn(3, 24, 8):
+        ours.grad, theirs.grad = gradient.clone(), gradient.clone()
+        for optimizer in optimizers:
+            optimizer.param_groups[0]["lr"] = 1
+            optimizer.step()
+    assert (ours - theirs).norm() < 0.05 * (theirs - 1).norm()  # Theirs computes in bfloat16.
 
 
 def test_a_folder_with_another_run_is_refused(toy_run, data):

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,9 +11,9 @@ import torch
 import diacviz
 from diacviz.cli import main
 from diacviz.errors import DiacvizError
+from diacviz.models import store
 from diacviz.models.checkpoint import read_checkpoint
 from diacviz.models.config import D2Config
-from diacviz.models.store import NETWORKS
 from diacviz.models.subwords import Subwords
 from diacviz.script import strip_marks
 from diacviz.training.launch import prepare_run
@@ -20,7 +21,7 @@ from diacviz.training.networks import make_config
 from diacviz.training.recipe import Recipe, read_toml
 from diacviz.training.vectors import read_vectors
 
-LARGE_SIZES = ("word_hidden", "word_layers", "context_width", "char_hidden", "char_layers", "attention_width")
+RECIPES = Path(__file__).parents[2] / "recipes"
 SENTENCE = "ذهب الولد إلى المدرسة."
 
 
@@ -52,35 +53,63 @@ def scores(folder):
     return [json.loads(line)["scores"] for line in (folder / "log.jsonl").read_text().splitlines()]
 
 
-def test_the_tiny_recipe_learns(recipes, tmp_path, capsys):
-    (tmp_path / "text").symlink_to(recipes / "text")
-    recipe = extend(recipes / "tiny.toml", tmp_path, "[training]\ntokens = 40_000\n[vectors]\nepochs = 1")
-    assert train(recipe, "--out", tmp_path / "out") == 0
-    model = diacviz.load(capsys.readouterr().out.strip())
-    gold = (recipes / "text" / "validation-news.txt").read_text("utf-8")
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory):
+    """The tiny recipe's model, on a fraction of its budget."""
+    folder = tmp_path_factory.mktemp("tiny")
+    (folder / "text").symlink_to(RECIPES / "text")
+    brief = "lexicon = false\ntraining.tokens = 20_000\nvectors.epochs = 1"
+    recipe = extend(RECIPES / "tiny.toml", folder, brief)
+    assert train(recipe, "--out", folder / "out") == 0
+    return folder / "out"
+
+
+@pytest.fixture
+def no_graphs(monkeypatch):
+    """Exporting takes longer than a toy run. A checkpoint without graphs runs in torch."""
+    monkeypatch.setattr(store, "export_graphs", lambda network, vocabulary: {})
+
+
+def test_the_tiny_recipe_learns(tiny):
+    gold = (RECIPES / "text" / "validation-news.txt").read_text("utf-8")
     # Giving each letter its commonest class gets about half wrong.
-    assert diacviz.evaluate(gold, model.diacritize(strip_marks(gold))).der < 36
+    assert diacviz.evaluate(gold, diacviz.load(tiny).diacritize(strip_marks(gold))).der < 36
 
 
-def test_fine_tuning_teaches_a_new_reading(recipes, tmp_path, d2, marked_lines):
-    lines = [f"زَارَنَا كُوزِمْبُو. {line}" for line in marked_lines[200:230]]
+def test_fine_tuning_teaches_the_shipped_model_a_new_reading(tmp_path, d2, marked_lines):
+    name = "كُزِمْبُرُ"
+    lines = [f"{name} {line.split()[0]}" for line in marked_lines[::30]]
     (tmp_path / "mine.txt").write_text("\n".join(lines), encoding="utf-8")
-    recipe = extend(
-        recipes / "fine-tune.toml", tmp_path, "[training]\nepochs = 1\n[sources.yours]\nweight = 2"
-    )
-    run = prepare_run(recipe, tmp_path, tmp_path / "out", device="cpu")
-    before = run.task.validate()["loss"]
-    run.train()
-    assert scores(tmp_path / "out")[-1]["loss"] < before
-    assert diacviz.load(tmp_path / "out").info.sha256 != d2.info.sha256
+    # Without the lexicon, so that the network itself must learn, and in five bold steps.
+    brief = "lexicon = false\nsources.yours.weight = 5\nwindows.batch_tokens = 54\n"
+    brief += "training = { epochs = 1, rate = 0.004, warmup_steps = 0 }"
+    recipe = extend(RECIPES / "fine-tune.toml", tmp_path, brief)
+    assert train(recipe, "--data", tmp_path, "--out", tmp_path / "out") == 0
+    before, after = scores(tmp_path / "out")
+    assert after["loss"] < before["loss"]
+    text, stem = f"{strip_marks(name)} هنا", name[:-1]
+    assert stem not in d2.diacritize(text)
+    assert stem in diacviz.load(tmp_path / "out").diacritize(text)
+
+
+def test_fine_tuning_takes_the_architecture_of_its_start(data, tmp_path):
+    def prepare(start):
+        return prepare_run(RECIPES / "fine-tune.toml", data, tmp_path / "out", start=start, device="cpu")
+
+    assert prepare("d3").task.recipe.architecture == "d3"
+    with pytest.raises(DiacvizError, match="moroccan is a dialect model"):
+        prepare("moroccan")
 
 
 @pytest.mark.parametrize("name", ["no-attention", "no-sentence-dropout", "neither", "flat", "d2"])
-def test_the_papers_recipes_run(recipes, data, tmp_path, name):
+def test_the_papers_recipes_run(data, tmp_path, request, name):
+    if name not in ("d2", "no-attention"):
+        request.getfixturevalue("no_graphs")
+
     def run(name, sizes, **options):
         toy = f"[model]\nword_hidden = 4\nchar_hidden = 4\n{sizes}\n[training]\ntokens = 500"
         prepare_run(
-            extend(recipes / "paper" / f"{name}.toml", tmp_path, toy), data, tmp_path / name, **options
+            extend(RECIPES / "paper" / f"{name}.toml", tmp_path, toy), data, tmp_path / name, **options
         ).train()
         model = diacviz.load(tmp_path / name)
         assert strip_marks(model.diacritize(SENTENCE, style="tashkeela", voting=True)) == SENTENCE
@@ -95,10 +124,10 @@ def test_the_papers_recipes_run(recipes, data, tmp_path, name):
 
 
 @pytest.mark.parametrize(("name", "millions"), [("no-attention", 13.369), ("flat", 13.304)])
-def test_the_papers_sizes_give_its_parameter_counts(recipes, name, millions):
-    recipe = Recipe.model_validate(read_toml(recipes / "paper" / f"{name}.toml"))
+def test_the_papers_sizes_give_its_parameter_counts(name, millions):
+    recipe = Recipe.model_validate(read_toml(RECIPES / "paper" / f"{name}.toml"))
     with torch.device("meta"):
-        network = NETWORKS[recipe.architecture](
+        network = store.NETWORKS[recipe.architecture](
             replace(make_config(recipe, None), vocabulary_size=0, buckets=0)
         )
     assert sum(parameter.numel() for parameter in network.parameters()) / 1e6 == pytest.approx(
@@ -117,8 +146,8 @@ def test_a_users_vectors_keep_their_geometry(data, vectors):
     np.testing.assert_allclose(ours @ ours.T, theirs @ theirs.T, atol=1e-4)
 
 
-def test_d3_without_d2_names_the_missing_step(recipes, data, tmp_path, capsys):
-    assert train(recipes / "paper" / "d3.toml", "--data", data, "--out", tmp_path / "out") == 1
+def test_d3_without_d2_names_the_missing_step(data, tmp_path, capsys):
+    assert train(RECIPES / "paper" / "d3.toml", "--data", data, "--out", tmp_path / "out") == 1
     assert "Train D2 first" in capsys.readouterr().err
 
 
@@ -132,11 +161,11 @@ def test_unmarked_text_needs_a_teacher(toy_run, data):
     source = '[sources.bare]\nfiles = ["bare.txt"]\n'
     with pytest.raises(DiacvizError, match="5 with too few marks"):
         toy_run(tables=source)
-    run = toy_run(tables=source + 'teacher = { model = "d2", lexicon = true, every = 2 }')
+    run = toy_run(tables=source + 'teacher = { model = "d2", every = 2 }')
     assert len(run.task.dataset.training[1][1]) == 3
 
 
-def test_attention_learns_to_point_at_governors(toy_run, data, marked_lines):
+def test_attention_learns_to_point_at_governors(toy_run, data, marked_lines, no_graphs):
     write_treebank(data / "t.conllu", marked_lines, sentences=100)
     run = toy_run(
         tables='[training]\nrate = 0.03\n[attention]\ntreebank = "t.conllu"\nweight = 1\npasses = 15'
@@ -153,6 +182,8 @@ def test_attention_learns_to_point_at_governors(toy_run, data, marked_lines):
         ("", "[model]\nwidth = 1", "no key 'width'"),
         ("", "[model]\nword_hidden = 0", "word_hidden"),
         ("", "[model]\nsentence_dropout = 2", "sentence_dropout"),
+        ("", "[sources.train]\nweight = inf", "weight: Input should be a finite number"),
+        ("", "[model]\nwindow = 10", "twice its margin"),
         ("", '[sources.train]\nfiles = ["absent*"]', "no such file"),
         ("", "[sources.train]\nweight = 0", "nothing to train on"),
         ("", '[vectors]\nfile = "val.txt"', "not an unquantised fastText"),
@@ -166,33 +197,35 @@ def test_a_faulty_recipe_gets_a_message(toy_run, top, tables, message):
         toy_run(top, tables).train()
 
 
-@pytest.mark.parametrize("name", ["d2", "d3", "distil"])
-def test_the_large_recipes_run_at_toy_size(recipes, data, tmp_path, marked_lines, name):
-    table = read_toml(recipes / "large" / f"{name}.toml")
-    unchanged = "" if name == "d2" else "".join(f"{key} = {getattr(D2Config, key)}\n" for key in LARGE_SIZES)
+@pytest.mark.parametrize(
+    "name", [f"{path.parent.name}/{path.name}" for path in sorted(RECIPES.glob("[ls]*/d*.toml"))]
+)
+def test_the_large_and_shipped_recipes_pause_and_finish_at_toy_size(
+    data, tmp_path, marked_lines, tiny, no_graphs, name
+):
+    table = read_toml(RECIPES / name)
     toy = 'exclude = ["test.txt"]\nreference = ["train.txt"]\n'
-    toy += "[model]\n" + (unchanged or "word_hidden = 8\nchar_hidden = 8\n")
-    toy += '[vectors]\nfile = "cc.ar.300.bin"\nfiles = []\n[attention]\ntreebank = "t.conllu"\n'
-    toy += "[training]\ntokens = 150\nbatches_per_step = 1\n[windows]\nbatch_tokens = 100\n"
-    toy += "".join(f'[sources.{source}]\nfiles = ["train.short"]\n' for source in table["sources"])
-    toy += "".join(f'[validation.{part}]\nfiles = ["val.short"]\n' for part in table["validation"])
-    toy += '[sources.wikipedia.teacher]\nmodel = "d2"\n' * (name == "distil")
+    toy += 'vectors = { file = "cc.ar.300.bin", files = [] }\nwindows.batch_tokens = 100\n'
+    toy += "training = { tokens = 150, batches_per_step = 1 }\n"
+    toy += "model = { word_hidden = 8, char_hidden = 8 }\n" * ("start" not in table)
+    toy += 'attention.treebank = "t.conllu"\n' * ("attention" in table)
+    toy += "".join(f'validation.{part}.files = ["val.short"]\n' for part in table["validation"])
+    for key, source in table["sources"].items():
+        toy += f'sources.{key}.files = ["{"bare" if "teacher" in source else "train"}.short"]\n'
+        toy += f'sources.{key}.teacher.model = "d2"\n' * ("teacher" in source)
     (data / "train.short").write_text("\n".join(marked_lines[200:300]), encoding="utf-8")
+    (data / "bare.short").write_text(strip_marks("\n".join(marked_lines[300:400])), encoding="utf-8")
     (data / "val.short").write_text(marked_lines[0], encoding="utf-8")
     write_treebank(data / "t.conllu", marked_lines, sentences=30)
-    recipe = extend(recipes / "large" / f"{name}.toml", tmp_path, toy)
+    recipe, start = extend(RECIPES / name, tmp_path, toy), str(tiny) if "start" in table else None
 
     def run():
-        return prepare_run(recipe, data, tmp_path / "out", start=None if name == "d2" else "d2", device="cpu")
+        return prepare_run(recipe, data, tmp_path / "out", start=start, device="cpu")
 
     assert not run().train(stop_after_minutes=0)
     resumed = run()
     assert resumed.position.step == 1
     assert resumed.train()
-    assert strip_marks(diacviz.load(tmp_path / "out").diacritize(SENTENCE)) == SENTENCE
-
-
-def test_every_shipped_stage_is_a_valid_recipe(recipes):
-    stages = sorted((recipes / "shipped").glob("d*.toml"))
-    parsed = [Recipe.model_validate(read_toml(stage)) for stage in stages]
-    assert [recipe.start for recipe in parsed[1:]] == [f"runs/{stage.stem}" for stage in stages[:-1]]
+    model = diacviz.load(tmp_path / "out")
+    assert model.info.architecture == table["architecture"]
+    assert strip_marks(model.diacritize(SENTENCE)) == SENTENCE != model.diacritize(SENTENCE)

@@ -13,6 +13,7 @@ from diacviz.models.config import D2Config
 from diacviz.models.subwords import Subwords
 from diacviz.script import parse
 from diacviz.script.marks import ALLOWED, FATHA, KASRA, NONE, STYLES, SUKUN, UNKNOWN
+from diacviz.script.partial import DOUBLED, SINGLE
 from diacviz.training.corpus import cached_corpus, encode_lines, join_corpora
 from diacviz.training.examples import Examples
 from diacviz.training.files import Files
@@ -20,7 +21,6 @@ from diacviz.training.noise import careless, sample_hints
 from diacviz.training.overlap import overlapping_lines
 from diacviz.training.recipe import Noise, Source, Windows
 from diacviz.training.sampler import Sampler
-from diacviz.script.partial import DOUBLED, SINGLE
 from diacviz.training.windows import sliding_windows
 
 TEN_WORDS = "واحد اثنان ثلاثة أربعة خمسة ستة سبعة ثمانية تسعة عشرة"
