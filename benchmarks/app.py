@@ -7,6 +7,7 @@ import json
 import random
 import statistics
 import time
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import app_driver
@@ -21,22 +22,26 @@ REPEATS = 20
 VISITORS = 20
 ROUNDS = 5
 
+# Gives the times to the first change in `result`, and to the last answer.
 # A task queued from an animation frame runs once that frame is painted.
-_TIME_EVENT = """async ([field, value, target, type]) => {
-  const page = document.querySelector("#workbench");
-  document.querySelector(field).value = value;
-  const answered = new Promise((done) =>
+_TIME_EVENT = """async ([field, value, target, type, result]) => {
+  const find = (selector) => document.querySelector(selector);
+  const painted = (element, changes, isDone) => new Promise((done) =>
     new MutationObserver((_, observer) => {
-      if (page.ariaBusy === "false") done(observer.disconnect());
-    }).observe(page, { attributeFilter: ["aria-busy"] }),
+      if (!isDone()) return;
+      observer.disconnect();
+      requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
+    }).observe(element, changes),
   );
+  const page = find("#workbench");
+  const drawn = painted(find(result), { childList: true }, () => true);
+  const answered = painted(page, { attributeFilter: ["aria-busy"] }, () => page.ariaBusy === "false");
+  find(field).value = value;
   const start = performance.now();
-  document.querySelector(target).dispatchEvent(new Event(type, { bubbles: true }));
+  find(target).dispatchEvent(new Event(type, { bubbles: true }));
   await answered;
-  await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-  const problem = document.querySelector("#problem").textContent;
-  if (problem) throw new Error(problem);
-  return performance.now() - start;
+  if (find("#problem").textContent) throw new Error(find("#problem").textContent);
+  return Promise.all([drawn, answered]);
 }"""
 
 _PASSAGES = json.loads((ASSETS / "examples.json").read_bytes())["passages"]
@@ -48,16 +53,19 @@ def sentence() -> str:
     return " ".join(_random.choices(_VOCABULARY, k=WORDS)) + "."
 
 
-def time_clicks(page: Page, tab: str) -> list[float]:
+def time_events(page: Page, tab: str, events: list[list]) -> list[tuple[float, ...]]:
+    """Each event's time to its first result, and each one's to its last."""
     page.click(f"#tab-{tab}")
     app_driver.settle(page)
-    return [page.evaluate(_TIME_EVENT, ["#text", sentence(), "#run", "click"]) for _ in range(REPEATS)]
+    return list(zip(*(page.evaluate(_TIME_EVENT, event) for event in events), strict=True))
 
 
-def time_slider(page: Page) -> list[float]:
-    page.click("#tab-hints")
-    app_driver.settle(page)
-    return [page.evaluate(_TIME_EVENT, ["#rate", 40 + step, "#rate", "input"]) for step in range(REPEATS)]
+def clicks(result: str) -> list[list]:
+    return [["#text", sentence(), "#run", "click", result] for _ in range(REPEATS)]
+
+
+def slider_steps() -> list[list]:
+    return [["#rate", 40 + step, "#rate", "input", "#hinted"] for step in range(REPEATS)]
 
 
 def crowd(url: str) -> tuple[list[float], int]:
@@ -90,6 +98,7 @@ def crowd(url: str) -> tuple[list[float], int]:
                     call("read", passage, own_text=text),
                     call("readings", {"passage": passage, "offset": 0}),
                     call("attend", {"passage": passage}),
+                    call("hide_words", {"passage": passage}),
                     call("hint", hinting | {"rate": number}),
                 ]
             return calls
@@ -100,7 +109,7 @@ def crowd(url: str) -> tuple[list[float], int]:
     return [elapsed for elapsed, _ in calls], sum(not succeeded for _, succeeded in calls)
 
 
-def report(name: str, times: list[float], target: str) -> None:
+def report(name: str, times: Sequence[float], target: str) -> None:
     print(f"| {name} | {statistics.median(times):.0f} | {max(times):.0f} | {target} |")
 
 
@@ -109,14 +118,16 @@ def main() -> None:
     faults: list[str] = []
     with app_driver.serve() as url:
         with app_driver.chromium() as browser:
-            page = app_driver.visit(browser, url, faults)
-            report(
-                f"{WORDS} words, click to marked text and readings", time_clicks(page, "reading"), "300 ms"
-            )
-            report(
-                f"{WORDS} words, click to heatmap and hidden words", time_clicks(page, "attention"), "300 ms"
-            )
-            report("a step of the hints slider", time_slider(page), "200 ms")
+            # Tall enough for the heatmap, since a browser puts off drawing what is out of sight.
+            page = app_driver.visit(browser, url, faults, viewport={"width": 1320, "height": 1700})
+            marked, readings = time_events(page, "reading", clicks("#marked"))
+            report(f"{WORDS} words, click to marked text", marked, "300 ms")
+            report("the same click to the least sure word's readings, which follow", readings, "")
+            drawn, hidden = time_events(page, "attention", clicks("#heatmap"))
+            report(f"{WORDS} words, click to attention heatmap", drawn, "300 ms")
+            report("the same click to the hidden-word test, which follows", hidden, "")
+            _, stepped = time_events(page, "hints", slider_steps())
+            report("a step of the hints slider", stepped, "200 ms")
         times, failed = crowd(url)
         report(f"{VISITORS} visitors at once: {len(times)} calls, {failed} failed", times, "none failed")
     if failed or faults:

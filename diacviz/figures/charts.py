@@ -13,7 +13,7 @@ from diacviz.figures.typography import drawable
 
 def plain_values(values: np.ndarray) -> list[float | None]:
     """Numbers fit for JSON, with None for NaN."""
-    return [None if math.isnan(value) else round(value, 4) for value in values.tolist()]
+    return [None if math.isnan(value) else value for value in values.astype(float).round(4).tolist()]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,6 +14,7 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.text import Text
+from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox, offset_copy
 
 from diacviz.figures.charts import Bars, Chart, Curves, Heatmap
@@ -149,6 +150,8 @@ def _heatmap(figure: Figure, chart: Heatmap) -> None:
     bar_width = min(max(across, 1.6), 3)
     bar_axes = _axes(figure, (across - bar_width) / 2, -0.26, bar_width, 0.1)
     bar = figure.colorbar(mesh, cax=bar_axes, orientation="horizontal", label=chart.value_title)
+    if chart.cell_format == ".0f":
+        bar.locator = MaxNLocator(6, integer=True)
     bar.ax.tick_params(labelsize=9, pad=0)
     bar.ax.xaxis.labelpad = -2
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from diacviz import figures
 from diacviz.errors import DiacvizError
+from diacviz.figures.charts import plain_values
 from diacviz.inference.analysis import Analysis
 from diacviz.inference.dialect.automatic import AUTOMATIC
 from diacviz.script import strip_marks
@@ -104,9 +105,7 @@ class _Sentence:
             "model": analysis.model.name,
             "words": words,
             "labels": [letter.label for letter in letters],
-            "probabilities": [
-                [round(float(share), 4) for share in letter.probabilities] for letter in letters
-            ],
+            "probabilities": [plain_values(letter.probabilities) for letter in letters],
         }
 
     def letters(self) -> list[Json]:
@@ -127,10 +126,10 @@ class _Sentence:
 
 
 def attend(request: View) -> Json:
+    """Occlusion predicts once for each word, so it is left for ``hide_words`` while the page draws."""
     sentence, passage = _Sentence(request), request.passage
     if not sentence.all:
         return {"letters": []}
-    maps = {name: build() for name, build in sentence.maps().items()}
     return {
         "anchors": [span.start for span in sentence.all],
         "sentence": sentence.place,
@@ -139,16 +138,20 @@ def attend(request: View) -> Json:
         "other": sentence.other and sentence.side(sentence.other) | {"unhinted": request.compare == UNHINTED},
         "hinted": bool(passage.pins) or strip_marks(passage.text) != passage.text,
         "maps": {
-            name: {
-                "columns": chart.column_ids,
-                "values": chart.values,
-                "low": chart.scale.low,
-                "high": chart.scale.high,
-            }
-            for name, chart in maps.items()
+            name: None if name == "occlusion" else _drawn(build()) for name, build in sentence.maps().items()
         },
         "dialect": models.unserved_dialect(passage.text, passage.options.model),
     }
+
+
+def hide_words(request: View) -> Json:
+    sentence = _Sentence(request)
+    return _drawn(figures.occlusion(sentence.model, sentence.analysis, sentence.words))
+
+
+def _drawn(chart: figures.Heatmap) -> Json:
+    scale = chart.scale
+    return {"columns": chart.column_ids, "values": chart.values, "low": scale.low, "high": scale.high}
 
 
 def export_attention(request: FigureExport) -> Json:

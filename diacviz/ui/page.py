@@ -14,7 +14,14 @@ from diacviz.ui.transfer import ENCODINGS
 WEB = Path(__file__).parent / "web"
 WEB_ROUTE = "workbench"
 
-QUICK_CALLS = (reading.read, reading.readings, attention.attend, hints.hint, hints.benchmark_curves)
+QUICK_CALLS = (
+    reading.read,
+    reading.readings,
+    attention.attend,
+    attention.hide_words,
+    hints.hint,
+    hints.benchmark_curves,
+)
 SLOW_CALLS = (
     reading.export_text,
     attention.export_attention,

@@ -9,14 +9,12 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PIL import Image
-from playwright.sync_api import sync_playwright
 
 from diacviz import figures
 from diacviz.errors import DiacvizError
 from diacviz.evaluation import evaluate, load_benchmark
 from diacviz.figures.palette import MASKED
 from diacviz.figures.typography import shortened, wrapped
-from diacviz.script import strip_marks
 
 MARKUP = ["<img src=x onerror=alert(1)>", "$\\x$ ${1+1}", "</script>'--> {{x}}", "=1+1"]
 
@@ -92,32 +90,6 @@ def test_tables_keep_masked_cells_apart_from_zeros_and_run_no_formulas(charts):
     assert [float(row["value"]) if row["value"] else None for row in rows] == values
     assert rows[3]["column"] == "'=1+1"
     assert json.loads(figures.render(charts["markup"], "json"))["figures"][0]["columns"] == MARKUP
-
-
-def test_the_page_draws_offline_from_right_to_left_and_keeps_text_as_text(charts, tmp_path):
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs chromium")
-    path = tmp_path / "figure.html"
-    figures.save([charts[name] for name in ("attention", "markup", "empty", "bars", "curves")], path)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        page, problems = browser.new_page(offline=True, viewport={"width": 1200, "height": 3000}), []
-        page.set_default_timeout(180_000)  # plotly is megabytes of script, and the machine may be busy.
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("dialog", lambda dialog: problems.append(dialog.message))
-        page.on("request", lambda request: request.url.startswith("http") and problems.append(request.url))
-        page.goto(path.as_uri())
-        page.locator(".plot").nth(3).locator(".trace").first.wait_for(state="attached")
-        words, markup = (page.locator(".plot").nth(index).locator(".xtick text") for index in (0, 1))
-        shown = sorted(
-            (-word.bounding_box()["x"], word.text_content().strip("\u202b\u202c")) for word in words.all()
-        )
-        assert [strip_marks(text) for _, text in shown] == ["قال", "من", "قال", "من"]
-        assert [text.strip("\u202b\u202c") for text in markup.all_text_contents()] == list(
-            map(shortened, MARKUP)
-        )
-        assert MARKUP[2] in page.locator(".sentence").nth(1).text_content()
-        assert (page.locator("img").count(), problems) == (0, [])
 
 
 def test_long_labels_are_never_cut_between_a_letter_and_its_marks():

@@ -31,6 +31,11 @@ def masked(analysis, values):
     return values
 
 
+def changes_if_hidden(model, analysis):
+    before = np.array([letter.probabilities[letter.label] for letter in analysis.letters])
+    return model.occlusion(analysis, analysis.sentences[0]) - before[:, None]
+
+
 def assert_drawn(visitor, expected):
     np.testing.assert_allclose(heatmap(visitor), expected, atol=0.006)
 
@@ -71,8 +76,7 @@ def test_arrow_keys_move_right_to_left(visitor):
 def test_hiding_a_word_is_shown_beside_attention(visitor, d2):
     visitor.enter(SENTENCE)
     analysis = d2.analyze(SENTENCE)
-    before = np.array([letter.probabilities[letter.label] for letter in analysis.letters])
-    changes = d2.occlusion(analysis, analysis.sentences[0]) - before[:, None]
+    changes = changes_if_hidden(d2, analysis)
     listed = {
         row[0]: row[2]
         for row in visitor["#influence tbody tr"].evaluate_all(
@@ -83,6 +87,39 @@ def test_hiding_a_word_is_shown_beside_attention(visitor, d2):
         assert int(listed[word.text].replace("−", "-")) == pytest.approx(100 * change, abs=0.6)
     visitor.click("#maps [value=occlusion]")
     assert_drawn(visitor, changes)
+
+
+def test_a_late_hidden_word_test_neither_delays_nor_spoils_the_next_sentence(visitor, d2):
+    held, calls = [], "**/component_server/**"
+
+    def hold_the_first(route):
+        if route.request.post_data_json["fn_name"] == "hide_words" and not held:
+            held.append(route)
+        else:
+            route.fallback()
+
+    visitor.click("#maps [value=occlusion]")
+    visitor.page.route(calls, hold_the_first)
+    for text in ("قال من قال من", SENTENCE):
+        visitor.page.fill("#text", text)
+        visitor["#sentences"].filter(has_text=d2.diacritize(text)).wait_for()
+        assert visitor.text("#influence td >> nth=1") == "…"
+    held[0].fallback()
+    visitor.settle()
+    visitor.page.unroute(calls)
+    assert_drawn(visitor, changes_if_hidden(d2, d2.analyze(SENTENCE)))
+
+
+def test_a_long_sentences_map_is_drawn_around_the_chosen_letter(visitor):
+    visitor.enter(" ".join([SENTENCE] * 10))
+    assert visitor["#heatmap [aria-current]"].is_visible()
+    frame, own = (visitor[part].bounding_box() for part in ("#heatmap", "#heatmap [aria-current] .masked"))
+    assert 0 <= own["x"] - frame["x"] < frame["width"] and 0 <= own["y"] - frame["y"] < frame["height"]
+    assert own["x"] == pytest.approx(visitor["#heatmap th[scope=col]"].last.bounding_box()["x"], abs=2)
+    first_row = visitor["#heatmap tbody tr"].first
+    assert first_row.is_hidden()
+    visitor["#heatmap"].evaluate("map => map.scrollTo(0, 0)")
+    first_row.wait_for()
 
 
 def test_before_and_after_a_hint(visitor, d2):

@@ -103,6 +103,8 @@ def test_an_arabic_phone_gets_every_tab_right_to_left_and_within_its_width(newco
     assert visitor["#workbench"].get_attribute("dir") == "rtl"
     assert visitor["#workbench"].evaluate("page => getComputedStyle(page).colorScheme") == "dark"
     assert visitor.text("#tab-reading") == "القراءة"
+    text, readings = (visitor[part].bounding_box() for part in ("#marked", "#word"))
+    assert readings["y"] >= text["y"] + text["height"]
     for tab in TABS:
         visitor.page.tap(f"#tab-{tab}")
         visitor.settle()

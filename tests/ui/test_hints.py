@@ -6,6 +6,7 @@ import pytest
 from diacviz import evaluation
 
 GOLD = "حُمِلَ الْخَبَرُ إِلَى الْقَرْيَةِ، فَهَبَّ أَهْلُهَا.\nفُتِحَ الْبَابُ (3) 😀"
+UNLIKELY = "ذِهُبِ الْوَلَدُ إِلَى الْمَدْرَسَةِ"  # No model guesses the first word.
 
 
 @pytest.fixture
@@ -45,15 +46,28 @@ def test_the_point_moves_along_the_stored_curve(visitor):
     assert places[0][0] < places[1][0] and places[0][1] < places[1][1]
 
 
-def test_the_papers_way_is_drawn_beside_ours(visitor):
+def test_the_papers_way_is_drawn_beside_ours(visitor, d3):
     visitor.click("#paper-way")
     assert visitor["#model"].input_value() == "d3"
     assert visitor["#curves figure"].count() == 3
     assert visitor["#curves .series.decoder"].count() == visitor["#curves .series.encoder"].count() == 6
+    visitor.select("#passage", "own")
+    visitor.fill("#gold", UNLIKELY)
     visitor.fill("#rate", "100")
-    ours = visitor.text("#hint-scores dd >> nth=0")
-    visitor.select("#route", "decoder")
-    assert float(visitor.text("#hint-scores dd >> nth=0")[:-1]) > float(ours[:-1])
+    for route in ("encoder", "decoder"):
+        visitor.select("#route", route)
+        expected = evaluation.inject_hints(d3, UNLIKELY, 1, hints_to=route).der["own", True]
+        assert float(visitor.text("#hint-scores dd >> nth=0")[:-1]) == pytest.approx(expected, abs=0.06)
+
+
+def test_a_wrong_word_is_listed_with_its_gold_form(visitor):
+    visitor.select("#passage", "own")
+    visitor.fill("#gold", UNLIKELY)
+    visitor.fill("#rate", "0")
+    written = visitor.text("#hinted .word >> nth=0")
+    assert visitor.texts("#corrections .change >> nth=0 >> bdi") == [written, UNLIKELY.split()[0]]
+    visitor.fill("#rate", "100")
+    assert visitor.text("#corrections") == ""
 
 
 def test_a_gold_file_gets_its_own_curves(visitor, d2):

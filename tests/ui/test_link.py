@@ -17,9 +17,8 @@ def test_a_link_restores_the_view_for_its_holder_alone(visitor, newcomer, server
 
     assert "سري" not in str(httpx.get(f"{server.url}config", timeout=120).json())
     other = newcomer(link)
-    assert other["#attention"].inner_text().replace("Undo\n", "") == visitor[
-        "#attention"
-    ].inner_text().replace("Undo\n", "")
+    assert other["#attention"].is_visible()
+    assert other.text("#attention") == visitor.text("#attention")
     assert (
         other.page.evaluate("JSON.stringify([localStorage, sessionStorage, document.cookie])") == '[{},{},""]'
     )

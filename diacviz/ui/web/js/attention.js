@@ -2,7 +2,7 @@
 
 import { showDialect } from "./composer.js";
 import { all, byId, html, keepingFocus, put, whenChanged } from "./dom.js";
-import { heatmap, scale } from "./heatmap.js";
+import { centre, heatmap, scale, showRowsInSight } from "./heatmap.js";
 import { t } from "./language.js";
 import { drawLetter, sideName } from "./letter.js";
 import { describeMap } from "./maps.js";
@@ -15,6 +15,7 @@ const MOST_LARGE_WORDS = 12;
 
 let answer = null;
 let pointed = null;
+let awaitedHiding = null; // The request for the hidden-word test, which is slower and comes after the rest.
 
 const request = () => ({ passage: passage(), anchor: state.anchor, compare: state.compare });
 const sides = () => [answer.shown, answer.other].filter(Boolean);
@@ -50,8 +51,8 @@ function point(letter, { reveal }) {
   map.querySelector("[aria-current]")?.removeAttribute("aria-current");
   const row = map.querySelector(`[data-letter="${letter.index}"]`);
   row?.setAttribute("aria-current", "true");
-  // Only the map scrolls: scrollIntoView would also move the page under the pointer.
-  if (row && reveal) map.scrollTop = row.offsetTop - map.clientHeight / 2;
+  if (row && reveal) centre(map, all("td", row)[row.closest(".words") ? letter.word : 0]);
+  showRowsInSight(map);
 }
 
 const drawSentences = whenChanged(() => {
@@ -60,6 +61,7 @@ const drawSentences = whenChanged(() => {
     html("div", { class: "arabic passage", dir: "rtl", lang: "ar" }, runningText(side.words)),
   ];
   put(byId("sentences"), sides().map(line));
+  put(byId("attention-help"), t(answer.maps.attention ? "attention.help" : "attention.helpWithout"));
   byId("sentences").classList.toggle("long", sides().length * answer.shown.words.length > MOST_LARGE_WORDS);
   byId("pager").hidden = answer.anchors.length < 2;
   byId("previous").disabled = answer.sentence === 0;
@@ -70,12 +72,13 @@ const drawSentences = whenChanged(() => {
 const drawMap = whenChanged((_, name) => {
   const label = (map) => (map === "other" ? sideName(answer.other) : t(`maps.${map}.name`));
   const choice = (value) =>
-    html("label", {}, html("input", { type: "radio", name: "map", value, "data-state": "map", checked: value === name && "" }), label(value));
+    html("label", {}, html("input", { type: "radio", name: "map", value, oninput: () => update({ map: value }) }), label(value));
   keepingFocus(byId("maps"), () => put(byId("maps"), Object.keys(answer.maps).map(choice)));
 
-  const map = describeMap(name, answer, state.endingsOnly);
-  put(byId("heatmap"), heatmap(map));
-  put(byId("scale"), scale(map));
+  const map = answer.maps[name] && describeMap(name, answer, state.endingsOnly);
+  put(byId("heatmap"), map ? heatmap(map) : html("p", { class: "note", dir: "auto" }, t("working")));
+  put(byId("scale"), map && scale(map));
+  if (map) byId("map-and-letter").classList.toggle("wide-map", byId("heatmap").firstChild.matches(".wide"));
   put(byId("map-caption"), t(`maps.${name}.caption`));
   byId("endings-only").parentElement.hidden = name === "transitions";
 });
@@ -91,16 +94,28 @@ function notice() {
   return null;
 }
 
-const followSentence = follow("attend", (given) => {
+function showLetter(letter) {
+  drawMap(answer, chosenMap(), answer.maps[chosenMap()], state.endingsOnly, state.language);
+  byId("maps").querySelector(`[value="${chosenMap()}"]`).checked = true;
+  point(letter, { reveal: !byId("heatmap").matches(":hover") });
+}
+
+const followHiding = follow("hide_words", (map, asked) => {
+  if (JSON.stringify(asked) !== JSON.stringify(awaitedHiding)) return;
+  answer.maps.occlusion = map;
+  showLetter(pointed);
+});
+
+const followSentence = follow("attend", (given, asked) => {
   answer = given;
+  awaitedHiding = answer?.maps?.occlusion === null && { ...asked, compare: "" };
   showDialect(answer?.dialect);
   put(byId("attention-notice"), notice()).hidden = !notice();
   byId("attention-body").hidden = !answer?.letters.length;
   if (byId("attention-body").hidden) return;
   drawSentences(answer, state.language);
-  drawMap(answer, chosenMap(), state.endingsOnly, state.language);
-  byId("maps").querySelector(`[value="${chosenMap()}"]`).checked = true;
-  point(chosenLetter(), { reveal: !byId("heatmap").matches(":hover") });
+  showLetter(chosenLetter());
+  if (awaitedHiding) followHiding(awaitedHiding);
 });
 
 function moveByKey(event) {
@@ -125,6 +140,7 @@ function followPointer(area, { reveal }) {
 export function mount() {
   followPointer(byId("sentences"), { reveal: true });
   followPointer(byId("heatmap"), { reveal: false });
+  byId("heatmap").onscroll = window.onresize = () => showRowsInSight(byId("heatmap"));
   byId("sentences").onkeydown = moveByKey;
   byId("previous").onclick = () => update({ anchor: answer.anchors[answer.sentence - 1] });
   byId("next").onclick = () => update({ anchor: answer.anchors[answer.sentence + 1] });

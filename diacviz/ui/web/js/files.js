@@ -15,7 +15,7 @@ export function mount() {
   byId("convert").onclick = async () => {
     const request = { file: withEncoding(file), columns: columns(), output: state.output, options: options() };
     byId("convert").disabled = true;
-    put(byId("file-done"), t("files.working"));
+    put(byId("file-done"), t("working"));
     const name = await download("convert", request);
     put(byId("file-done"), name && t("files.done", { name }));
     byId("convert").disabled = false;

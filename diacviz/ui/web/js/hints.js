@@ -3,7 +3,7 @@
 import { drawCurves, moveMarkers } from "./curves.js";
 import { byId, html, put, whenChanged } from "./dom.js";
 import { count, t, titleOf } from "./language.js";
-import { legendItem, number, options, runningText } from "./parts.js";
+import { change, legendItem, number, options, runningText } from "./parts.js";
 import { attempt, call, follow } from "./server.js";
 import { chosenModel, setup, state, update } from "./state.js";
 import { exportMenu, onFile, withEncoding } from "./transfer.js";
@@ -22,7 +22,10 @@ const chosenPreset = () => presets().find(({ id }) => id === state.passage) ?? p
 const isOwn = () => state.passage === OWN;
 
 const followPassage = follow("hint", (answer) => {
-  put(byId("hinted"), answer && [runningText(answer.words, ({ gold }) => ({ title: gold })), answer.after]);
+  put(byId("hinted"), answer && [runningText(answer.words), answer.after]);
+  const wrong = answer?.words.filter(({ clusters }) => clusters.some(({ kind }) => kind === "wrong")) ?? [];
+  const correction = ({ clusters, gold }) => change(clusters.map(({ text }) => text).join(""), gold);
+  put(byId("corrections"), wrong.length > 0 && html("bdi", { class: "note" }, t("hints.corrections")), wrong.map(correction));
   const tally = ([kind, letters]) =>
     legendItem(html("span", { class: `arabic sample ${kind}`, "aria-hidden": "true" }, "بُ"), t(`hints.${kind}`), " ", html("strong", {}, count(letters)));
   put(byId("hint-counts"), answer && Object.entries(answer.counts).map(tally));

@@ -36,10 +36,10 @@ function drawInfluence({ shown, other, maps }, letter, place) {
     [other ? sideName(shown) : t("attention.weight"), maps.attention, meter],
     [other && sideName(other), maps.other, (value) => meter(value, { kind: "second" })],
     [t("attention.whenHidden"), maps.occlusion, change],
-  ].filter(([, map]) => map);
+  ].filter(([, map]) => map !== undefined);
   const cell = (value, draw) => (value === null || value === undefined ? "–" : draw(value));
-  const cells = (word) => columns.map(([, { values }, draw]) => cell(values[place][word], draw));
-  const importance = (word) => Math.max(...columns.map(([, { values }]) => Math.abs(values[place][word])));
+  const cells = (word) => columns.map(([, map, draw]) => (map ? cell(map.values[place][word], draw) : "…"));
+  const importance = (word) => Math.max(...columns.map(([, map]) => Math.abs(map?.values[place][word] ?? 0)));
   const rows = [...shown.words.keys()]
     .filter((word) => word !== letter.word)
     .sort((a, b) => importance(b) - importance(a))
@@ -47,7 +47,7 @@ function drawInfluence({ shown, other, maps }, letter, place) {
   if (maps.attention?.columns.includes(null)) {
     rows.unshift(row([html("span", { class: "note" }, t("attention.elsewhere")), ...cells(shown.words.length)]));
   }
-  byId("influence-part").hidden = !maps.occlusion || shown.words.length === 1;
+  byId("influence-part").hidden = maps.occlusion === undefined || shown.words.length === 1;
   put(byId("influence"), table([t("word"), ...columns.map(([heading]) => heading)], rows));
 }
 

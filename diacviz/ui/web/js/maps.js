@@ -6,12 +6,14 @@ import { arabic, clusterOf, markName, markSample } from "./parts.js";
 
 const classHeading = (label) => html("span", { title: markName(label) }, markSample(label));
 
+const score = (value) => (Math.round(10 * value) / 10).toFixed(1).replace("-", "−");
+
 export function describeMap(name, answer, endingsOnly) {
   const { columns, values, low, high } = answer.maps[name];
   // The CRF's transitions are scores. All else is a probability, or a change in one, in percent.
   if (name === "transitions") {
     const rows = columns.map((label, place) => ({ heading: classHeading(label), values: values[place] }));
-    return { columns: columns.map(classHeading), groups: [{ rows }], low, high, format: (score) => score.toFixed(1) };
+    return { columns: columns.map(classHeading), groups: [{ rows }], low, high, format: score };
   }
 
   const { words } = name === "other" ? answer.other : answer.shown;
@@ -31,6 +33,6 @@ export function describeMap(name, answer, endingsOnly) {
     low,
     high,
     format: low < 0 ? signed : (share) => `${Math.round(share * 100)}`,
-    masked: name !== "marginals",
+    byWords: name !== "marginals",
   };
 }

@@ -13,6 +13,9 @@ export const LEAST_STRONG = 0.55;
 /** Arabic set apart from the direction of the text around it. */
 export const arabic = (...children) => html("bdi", { class: "arabic", dir: "rtl", lang: "ar" }, children);
 
+/** One form of a word, and what it becomes. */
+export const change = (from, to) => html("span", { class: "change", dir: "rtl" }, arabic(from), " ← ", arabic(to));
+
 export const number = (text) => html("bdi", { class: "number", dir: "ltr" }, text);
 
 /** A class of marks, on a circle that stands for any letter. */

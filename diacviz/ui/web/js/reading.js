@@ -3,7 +3,7 @@
 import { showDialect } from "./composer.js";
 import { all, byId, html, keepingFocus, put, whenChanged } from "./dom.js";
 import { t } from "./language.js";
-import { ARROW_STEPS, arabic, meter, runningText } from "./parts.js";
+import { ARROW_STEPS, arabic, change, meter, runningText } from "./parts.js";
 import { follow } from "./server.js";
 import { canUndo, edit, passage, state, undo, update } from "./state.js";
 import { copy, download } from "./transfer.js";
@@ -40,11 +40,10 @@ const drawText = whenChanged((answer) => {
 });
 
 function drawChanges(changes) {
-  const change = ({ from, to }) => html("span", { class: "change", dir: "rtl" }, arabic(from), " ← ", arabic(to));
   byId("changes").hidden = !changes;
   if (!changes) return;
   const title = html("span", { class: "note" }, t(changes.length ? "reading.changed" : "reading.unchanged"));
-  put(byId("changes"), title, changes.map(change));
+  put(byId("changes"), title, changes.map(({ from, to }) => change(from, to)));
 }
 
 const followReadings = follow("readings", (readings) => {
@@ -58,6 +57,7 @@ function drawChosenWord(request) {
   byId("word").hidden = word === null;
   byId("reading-empty").hidden = word !== null || !shown.answer;
   if (word === null) return;
+  byId("word").classList.toggle("following", word === state.word);
   for (const element of all("[aria-current]", byId("marked"))) Object.assign(element, { ariaCurrent: null, tabIndex: -1 });
   Object.assign(wordElement(word), { ariaCurrent: "true", tabIndex: 0 });
   byId("unpin").hidden = !shown.answer.words[word].offsets.some((offset) => offset in state.pins);
@@ -89,7 +89,9 @@ function moveByKey(event) {
 export function mount() {
   byId("marked").onclick = ({ target }) => {
     const word = target.closest('[role="button"]');
-    if (word) choose(Number(word.dataset.word));
+    if (!word) return;
+    choose(Number(word.dataset.word));
+    word.scrollIntoView({ block: "nearest", behavior: "smooth" });
   };
   byId("marked").onkeydown = moveByKey;
   byId("readings").onkeydown = ({ key }) => key === "Escape" && wordElement(chosenWord()).focus();
