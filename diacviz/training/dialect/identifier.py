@@ -1,4 +1,4 @@
-"""Builds the dialect identifier: ``python -m diacviz.training.dialect.identifier DATA OUT``."""
+"""Builds the dialect identifier: ``python -m diacviz.training.dialect.identifier DATA WORDS OUT``."""
 
 import argparse
 from collections import Counter
@@ -10,9 +10,10 @@ import numpy as np
 from diacviz.inference.dialect.evidence import Evidence, weigh_words
 from diacviz.inference.dialect_identifier import DIALECTS, write_identifier
 from diacviz.script import parse
-from diacviz.training.dialect.passages import Parts, Passage, joined, split_passages
+from diacviz.training.dialect.passages import Parts, joined, split_passages
 from diacviz.training.dialect.recipe import Split
 from diacviz.training.files import Files
+from diacviz.training.recipe import read_toml
 
 GENRES = ("prose", "modern", "wikipedia", "books", "hadith")
 """Of standard Arabic. ``prose`` has two Bibles, so the names and subjects of scripture prove no dialect."""
@@ -20,6 +21,7 @@ SPLIT = Split(folds=25, test_fold=0)
 """As in the shipped models' recipes."""
 _MOST_LINES = 100_000
 _LEAST_SCORE = 0.3
+_EVERYDAY_SIGHTINGS = 50
 _WITHOUT_HAMZA = str.maketrans("أإآ", "ااا")
 _CARELESS_ENDS = {"ة": "ه", "ى": "ي"}
 
@@ -35,11 +37,15 @@ def read_parts(data: Path) -> dict[str, Parts]:
     }
 
 
-def fit_identifier(parts: dict[str, Parts]) -> Evidence:
-    dialects, genres = (
-        [_count_words(parts[name].training) for name in names] for names in (DIALECTS, GENRES)
+def fit_identifier(parts: dict[str, Parts], everyday: dict[str, str]) -> Evidence:
+    """``everyday`` has more words for each dialect, which count as if its text had them often."""
+    dialects = [
+        _count_words(f"{joined(parts[name].training)}\n{everyday[name] * _EVERYDAY_SIGHTINGS}")
+        for name in DIALECTS
+    ]
+    return weigh_words(
+        dialects, [_count_words(joined(parts[name].training)) for name in GENRES], _LEAST_SCORE
     )
-    return weigh_words(dialects, genres, _LEAST_SCORE)
 
 
 def careless(word: str) -> str:
@@ -49,9 +55,9 @@ def careless(word: str) -> str:
     )
 
 
-def _count_words(passages: list[Passage]) -> Counter[str]:
+def _count_words(text: str) -> Counter[str]:
     """Each word counts in its careless spelling too."""
-    document = parse(joined(passages))
+    document = parse(text)
     seen = np.bincount(document.token_spelling[document.token_sizes > 0], minlength=len(document.spellings))
     counts: Counter[str] = Counter()
     for word, count in zip(document.spellings, seen.tolist(), strict=True):
@@ -63,6 +69,7 @@ def _count_words(passages: list[Passage]) -> Counter[str]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds maghrebi/ and train/")
+    parser.add_argument("words", type=Path, help="everyday words: recipes/maghrebi-everyday.toml")
     parser.add_argument("out", type=Path, help="the package reads assets/dialect-identifier.json.gz")
     arguments = parser.parse_args()
-    write_identifier(arguments.out, fit_identifier(read_parts(arguments.data)))
+    write_identifier(arguments.out, fit_identifier(read_parts(arguments.data), read_toml(arguments.words)))
