@@ -1,16 +1,17 @@
 """Trains each system on a fold, and keeps what it writes for the fold's test verses."""
 
-import tomllib
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 import diacviz
 from benchmarks.dialects.feature_crf import train_feature_crf
-from benchmarks.dialects.folds import Fold
+from benchmarks.dialects.folds import FOLDS, Fold
 from diacviz.inference.dialect.loading import predictors_by_dialect
 from diacviz.inference.dialect.predictor import DialectPredictor
 from diacviz.inference.dialect_identifier import DIALECTS
@@ -22,88 +23,122 @@ from diacviz.training.dialect.tables import count_forms
 from diacviz.training.dialect.task import DialectTask
 from diacviz.training.files import Files
 from diacviz.training.loop import MODEL_FILE, Run
+from diacviz.training.recipe import read_toml
 
 RECIPES = Path(__file__).parents[2] / "recipes"
 JOINT = "joint"
+SHIPPED_SYSTEM = "+ both dialects, tagged"
+_REDUCED = {"network": {"hidden": 64}, "training": {"epochs": 12, "validate_every": 1000}}
+"""The same for every network. An epoch takes under a quarter of the time that it does with 200 units."""
 
 Marker = Callable[[str], str]
 Systems = Iterator[tuple[str, str, Marker]]
 """Each system's name, the dialect that it takes the text to be in (or ``JOINT``), and its function."""
 
 
-def _baselines(fold: Fold, source: str, folder: Path) -> Systems:
-    known = parse(fold.known(*(DIALECTS if source == JOINT else [source])))
+class Trial(NamedTuple):
+    """``source`` is the dialect to learn from, or ``JOINT``. ``full`` keeps the recipes' sizes."""
+
+    fold: Fold
+    source: str
+    folder: Path
+    full: bool
+
+    @property
+    def dialects(self) -> tuple[str, ...]:
+        return DIALECTS if self.source == JOINT else (self.source,)
+
+
+def _baselines(trial: Trial) -> Systems:
+    known = parse(trial.fold.known(*trial.dialects))
     forms = count_forms(known, known.token_sizes > 0)
 
     def commonest(word: str) -> list[int]:
         return list(forms[word].most_common(1)[0][0]) if word in forms else [0] * len(word)
 
-    yield "most frequent form", source, partial(_mark_words, commonest)
-    yield "feature CRF", source, partial(_mark_words, train_feature_crf(known, folder / "features.crf"))
+    yield "most frequent form", trial.source, partial(_mark_words, commonest)
+    tagger = train_feature_crf(known, trial.folder / "features.crf")
+    yield "feature CRF", trial.source, partial(_mark_words, tagger)
 
 
-def _paper(fold: Fold, dialect: str, folder: Path) -> Systems:
-    network = _predictors(_train("maghrebi-paper", [dialect], fold, folder))[dialect]
-    with_table = replace(network, config=replace(network.config, lookup=True))
-    no_context = replace(network.table, weights=np.zeros_like(network.table.weights))
-    yield "the paper's network", dialect, partial(_mark, network)
-    yield "+ table", dialect, partial(_mark, replace(with_table, table=no_context))
-    yield "+ context", dialect, partial(_mark, with_table)
+def _paper(trial: Trial) -> Systems:
+    """Joint training is the paper's too: the two texts as one, with no tag."""
+    network = predictors_of(_train("maghrebi-paper", trial, tagged=False))[trial.source]
+    for system, predictor in zip(
+        ("the paper's network", "+ table", "+ context"), with_and_without_table(network), strict=True
+    ):
+        yield system, trial.source, partial(mark_with, predictor)
 
 
-def _single(fold: Fold, dialect: str, folder: Path) -> Systems:
-    yield (
-        "+ analogies",
-        dialect,
-        diacviz.load(_train("maghrebi", [dialect], fold, folder), threads=1).diacritize,
-    )
+def _analogies(trial: Trial) -> Systems:
+    yield "+ analogies", trial.source, diacviz.load(_train("maghrebi", trial), threads=1).diacritize
 
 
-def _joint(fold: Fold, source: str, folder: Path) -> Systems:
-    path = _train("maghrebi", list(DIALECTS), fold, folder)
-    for dialect, predictor in _predictors(path).items():
-        yield "+ both dialects, tagged", dialect, partial(_mark, predictor)
-    yield "+ both dialects, tagged", source, diacviz.load(path, threads=1).diacritize
+def _tagged(trial: Trial) -> Systems:
+    """One network stands for all three shipped models, whose recipes differ only in the tables kept."""
+    path = _train("maghrebi", trial)
+    for dialect, predictor in predictors_of(path).items():
+        yield SHIPPED_SYSTEM, dialect, partial(mark_with, predictor)
+    yield SHIPPED_SYSTEM, JOINT, diacviz.load(path, threads=1).diacritize
+
+
+class Experiment(NamedTuple):
+    systems: Callable[[Trial], Systems]
+    sources: tuple[str, ...]
+    reduced_folds: int
 
 
 EXPERIMENTS = {
-    "joint": (_joint, [JOINT]),
-    "paper": (_paper, DIALECTS),
-    "single": (_single, DIALECTS),
-    "baselines": (_baselines, [*DIALECTS, JOINT]),
+    "tagged": Experiment(_tagged, (JOINT,), FOLDS),
+    "baselines": Experiment(_baselines, (*DIALECTS, JOINT), FOLDS),
+    "paper": Experiment(_paper, (*DIALECTS, JOINT), 1),
+    "analogies": Experiment(_analogies, DIALECTS, 1),
 }
 
 
-def run_experiment(name: str, fold: Fold, out: Path) -> None:
+def run_experiment(name: str, folds: list[Fold], out: Path, full: bool) -> None:
     """Writes ``OUT/FOLD/marked/SYSTEM.SOURCE.DIALECT.txt``. What is done already is not done again."""
-    systems, sources = EXPERIMENTS[name]
-    marked = out / str(fold.number) / "marked"
-    for source in sources:
+    systems, sources, reduced_folds = EXPERIMENTS[name]
+    for fold, source in product(folds if full else folds[:reduced_folds], sources):
+        marked = out / str(fold.number) / "marked"
         folder = marked.with_name(f"{name}-{source}")
         if (folder / "done").exists():
             continue
         for needed in (folder, marked):
             needed.mkdir(parents=True, exist_ok=True)
-        for system, trained_on, mark in systems(fold, source, folder):
+        for system, trained_on, mark in systems(Trial(fold, source, folder, full)):
             for dialect in DIALECTS:
                 text = mark(strip_marks(fold.gold(dialect)))
                 (marked / f"{system}.{trained_on}.{dialect}.txt").write_text(text, "utf-8")
         (folder / "done").touch()
 
 
-def _train(name: str, dialects: list[str], fold: Fold, folder: Path) -> Path:
-    table = tomllib.loads((RECIPES / f"{name}.toml").read_text("utf-8"))
-    texts = {dialect: [f"maghrebi/{dialect}.tsv"] for dialect in dialects}
-    recipe = DialectRecipe.model_validate(table | {"texts": texts, "split": fold.split})
-    Run(DialectTask(recipe, Files(fold.data, RECIPES, folder), "cpu"), recipe.training, folder).train()
-    return folder / MODEL_FILE
+def _train(name: str, trial: Trial, tagged: bool = True) -> Path:
+    table = read_toml(RECIPES / f"{name}.toml")
+    if not trial.full:
+        table |= {section: table.get(section, {}) | changes for section, changes in _REDUCED.items()}
+    files = {dialect: f"maghrebi/{dialect}.tsv" for dialect in trial.dialects}
+    texts = {tag: [path] for tag, path in files.items()} if tagged else {trial.source: [*files.values()]}
+    recipe = DialectRecipe.model_validate(table | {"texts": texts, "split": trial.fold.split})
+    task = DialectTask(recipe, Files(trial.fold.data, RECIPES, trial.folder), "cpu")
+    Run(task, recipe.training, trial.folder).train()
+    return trial.folder / MODEL_FILE
 
 
-def _predictors(path: Path) -> dict[str, DialectPredictor]:
+def predictors_of(path: Path) -> dict[str, DialectPredictor]:
     return predictors_by_dialect(read_checkpoint(path), "cpu", use_graphs=True)
 
 
-def _mark(predictor: DialectPredictor, text: str) -> str:
+def with_and_without_table(predictor: DialectPredictor) -> tuple[DialectPredictor, ...]:
+    """The network alone; with each known word's commonest form; with the form that its neighbours suggest."""
+    alone, looking_up = (
+        replace(predictor, config=replace(predictor.config, lookup=on)) for on in (False, True)
+    )
+    no_context = replace(predictor.table, weights=np.zeros_like(predictor.table.weights))
+    return alone, replace(looking_up, table=no_context), looking_up
+
+
+def mark_with(predictor: DialectPredictor, text: str) -> str:
     document = parse(text)
     return insert_marks(document, predictor.predict(document, document.typed, Request()).labels)
 
