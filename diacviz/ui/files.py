@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 from diacviz import formats
-from diacviz.formats.kinds import KINDS_WITH_COLUMNS, kind_of
+from diacviz.formats.kinds import KINDS_WITH_COLUMNS, Kind, kind_of
 from diacviz.ui import limits, models
 from diacviz.ui.calls import Json, Request
 from diacviz.ui.passage import Options
@@ -13,11 +13,12 @@ from diacviz.ui.transfer import Upload, download
 
 class Opening(Request):
     file: Upload
+    kind: Kind | None = None
     columns: tuple[str, ...] = ()
 
     def columns_for(self, path: Path) -> tuple[str, ...]:
         """The field keeps what was typed for an earlier table, which must not spoil the next document."""
-        return self.columns if kind_of(path) in KINDS_WITH_COLUMNS else ()
+        return self.columns if (self.kind or kind_of(path)) in KINDS_WITH_COLUMNS else ()
 
 
 class Conversion(Opening):
@@ -29,6 +30,7 @@ def extract(request: Opening) -> str:
     with request.file.on_disk(limits.UPLOAD_BYTES) as path:
         text = formats.extract_text(
             path,
+            kind=request.kind,
             columns=request.columns_for(path),
             encoding=request.file.encoding,
             max_bytes=limits.UNPACKED_BYTES,
@@ -51,6 +53,7 @@ def convert(request: Conversion) -> Json:
             source,
             target,
             model,
+            kind=request.kind,
             columns=request.columns_for(source),
             encoding=request.file.encoding,
             records=records,

@@ -6,6 +6,7 @@ from pathlib import Path
 import gradio as gr
 
 from diacviz import evaluation, figures, formats
+from diacviz.formats.kinds import KINDS
 from diacviz.script.marks import CLASS_MARKS, STYLES
 from diacviz.ui import api, attention, errors, examples, files, hints, limits, models, reading
 from diacviz.ui.calls import Json, Lane
@@ -66,6 +67,7 @@ def _setup() -> Json:
         "hintRates": evaluation.RATES,
         "figureFormats": figures.FORMATS,
         "suffixes": list(formats.SUFFIXES),
+        "kinds": KINDS,
         "encodings": ENCODINGS,
         "limits": {"text": limits.TEXT_CHARACTERS, "upload": limits.UPLOAD_BYTES, "gold": limits.GOLD_BYTES},
         "translations": {

@@ -25,6 +25,14 @@ ENCODINGS = {
     "iso-8859-6": "ISO 8859-6",
 }
 
+# The library's messages name the command's options.
+_FIELDS = {
+    "Leave out --encoding": 'Set "File encoding" to UTF-8',
+    "--encoding": '"File encoding"',
+    "--column": '"CSV columns or JSON fields"',
+    "--field": '"CSV columns or JSON fields"',
+    "--kind": '"Read as":',
+}
 _LONGEST_NAME = 60  # In characters, so that an Arabic name stays within a file system's 255 bytes.
 
 
@@ -52,10 +60,9 @@ class Upload(Request):
 
 
 def _for_the_page(message: str) -> str:
-    message = message.replace("Leave out --encoding", 'Set "File encoding" to UTF-8')
-    return message.replace("--encoding", '"File encoding"').replace(
-        "--column", '"CSV columns or JSON fields"'
-    )
+    for option, field in _FIELDS.items():
+        message = message.replace(option, field)
+    return message
 
 
 class Export(Request):

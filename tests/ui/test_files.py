@@ -48,6 +48,16 @@ def test_a_table_without_a_column_lists_its_columns(visitor):
     assert "sentence" in visitor.problem and "--" not in visitor.problem
 
 
+def test_a_table_that_never_quotes_is_read_once_the_visitor_says_so(visitor, d2):
+    template = 'id\ttext\n"1\t{}\n'
+    visitor.fill("#columns", "text")
+    visitor.upload("#file", "table.tsv", template.format(TEXT))
+    visitor.click("#convert")
+    assert '"Read as": unquoted' in visitor.problem
+    visitor.select("#kind", "unquoted")
+    assert visitor.download("#convert")[1] == template.format(d2.diacritize(TEXT)).encode()
+
+
 def test_a_large_file_is_refused_before_it_is_sent(visitor):
     visitor.upload("#file", "book.txt", b" " * (limits.UPLOAD_BYTES + 1))
     assert "book.txt is over the limit of 5 MB" in visitor.problem

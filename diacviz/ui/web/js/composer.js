@@ -5,7 +5,7 @@ import { t, titleOf } from "./language.js";
 import { options } from "./parts.js";
 import { call } from "./server.js";
 import { chosenModel, edit, setup, state, update } from "./state.js";
-import { columns, onFile, withEncoding } from "./transfer.js";
+import { onFile, opening, withEncoding } from "./transfer.js";
 
 const TYPING_PAUSE_MILLISECONDS = 400;
 const UNCHOSEN = { word: -1, letter: -1 };
@@ -62,7 +62,7 @@ function showMoreOptions(shown) {
 
 async function openFile(file) {
   try {
-    openText(await call("extract", { file: withEncoding(file), columns: columns() }));
+    openText(await call("extract", opening(file)));
   } catch (error) {
     showMoreOptions(true); // The remedy is usually there: the encoding, or a column.
     throw error;

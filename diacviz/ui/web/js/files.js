@@ -3,7 +3,7 @@
 import { byId, html, put } from "./dom.js";
 import { t } from "./language.js";
 import { options, setup, state, update } from "./state.js";
-import { columns, download, onFile, withEncoding } from "./transfer.js";
+import { download, onFile, opening } from "./transfer.js";
 
 let file = null;
 
@@ -13,7 +13,7 @@ export function mount() {
     update();
   });
   byId("convert").onclick = async () => {
-    const request = { file: withEncoding(file), columns: columns(), output: state.output, options: options() };
+    const request = { ...opening(file), output: state.output, options: options() };
     byId("convert").disabled = true;
     put(byId("file-done"), t("working"));
     const name = await download("convert", request);

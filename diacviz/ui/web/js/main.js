@@ -20,6 +20,8 @@ const drawLanguage = whenChanged(() => {
   translatePage();
   put(byId("model"), options(setup.models.map(({ name }) => [name, name])));
   for (const select of all('[data-state="style"]')) put(select, options(setup.styles.map((style) => [style, t(`style.${style}`)])));
+  const kinds = [["", t("files.bySuffix")], ...setup.kinds.map((kind) => [kind, kind])];
+  for (const select of all('[data-state="kind"]')) put(select, options(kinds));
   const { text, upload, gold } = setup.limits;
   put(byId("limits"), t("limits", { text: count(text), upload: upload / 1e6, gold: gold / 1e6 }));
 });

@@ -38,6 +38,7 @@ export const state = {
   cell: "",
 
   encoding: "utf-8",
+  kind: "",
   columns: "",
   output: "same",
 };

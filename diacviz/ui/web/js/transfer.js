@@ -31,7 +31,12 @@ export function onFile(id, maxBytes, use) {
 
 export const withEncoding = (upload) => upload && { ...upload, encoding: state.encoding };
 
-export const columns = () => state.columns.split(/[,،]/).map((name) => name.trim()).filter(Boolean);
+/** A document with all that the server needs to read it. */
+export const opening = (upload) => ({
+  file: withEncoding(upload),
+  kind: state.kind || null,
+  columns: state.columns.split(/[,،]/).map((name) => name.trim()).filter(Boolean),
+});
 
 /** Call a function that answers with a file, and save it. Gives the file's name, or null. */
 export function download(name, request) {
