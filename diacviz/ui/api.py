@@ -88,4 +88,5 @@ def _answering(text: Any) -> Iterator[None]:
     finally:
         # Gradio would keep the result in the caller's session until 10,000 newer sessions push it out.
         page, request = LocalContext.blocks.get(), LocalContext.request.get()
-        page.state_holder.session_data.pop(request.session_hash, None)
+        if page and request and request.session_hash:
+            page.state_holder.session_data.pop(request.session_hash, None)

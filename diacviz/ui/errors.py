@@ -73,7 +73,8 @@ def report(request: Source) -> Json:
 
 def _matrices(results: Evaluation, part: str) -> list[Json]:
     charts = {
-        choice: figures.confusion(results, part, *choice) for choice in product((True, False), repeat=2)
+        (errors_only, rates): figures.confusion(results, part, errors_only, rates)
+        for errors_only, rates in product((True, False), repeat=2)
     }
     return [
         {"errors_only": errors_only, "rates": rates, "labels": chart.row_ids, "values": chart.values}

@@ -1,6 +1,7 @@
 """The Gradio page: one HTML component, fed plain JSON and given the tabs' functions to call."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 
 import gradio as gr
@@ -15,7 +16,7 @@ from diacviz.ui.transfer import ENCODINGS
 WEB = Path(__file__).parent / "web"
 WEB_ROUTE = "workbench"
 
-QUICK_CALLS = (
+QUICK_CALLS: tuple[Callable, ...] = (
     reading.read,
     reading.readings,
     attention.attend,
@@ -23,7 +24,7 @@ QUICK_CALLS = (
     hints.hint,
     hints.benchmark_curves,
 )
-SLOW_CALLS = (
+SLOW_CALLS: tuple[Callable, ...] = (
     reading.export_text,
     attention.export_attention,
     hints.measure_curves,

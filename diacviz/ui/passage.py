@@ -23,7 +23,7 @@ class Options(Request):
     model: str
     style: Style = "modern"
     endings: Literal[ENDINGS] = "full"  # type: ignore[valid-type]
-    min_confidence: float = Field(0, ge=0, le=1)
+    min_confidence: float = Field(default=0, ge=0, le=1)
     only_ambiguous: bool = False
     word_list: str = ""
 
