@@ -1,5 +1,7 @@
 """What becomes of a word's last mark at a pause, or when endings are not wanted."""
 
+import re
+
 import numpy as np
 
 from diacviz.script import letters as letter
@@ -10,6 +12,8 @@ ENDINGS = ("full", "pausal", "none")
 
 KEEP, _DROP, _DROP_TANWIN, _PAUSE, _PAUSE_ON_ALEF, _PAUSE_ON_HAMZA = range(6)
 _PAUSES, _CLOSERS = frozenset(".،؛:؟!"), frozenset(')]}"')
+_AMR = re.compile("[وف]?[بلك]?عمرو")
+"""The one name whose ending lies before a silent waw."""
 
 
 def _rules() -> np.ndarray:
@@ -49,6 +53,9 @@ def ending_rules(document: Document, endings: str) -> np.ndarray:
     else:
         is_hamza = np.isin(final_letter, (letter.HAMZA, letter.ALEF_HAMZA_ABOVE))
         rules[last], rules[before_alef] = np.where(is_hamza, _PAUSE_ON_HAMZA, _PAUSE), _PAUSE_ON_ALEF
+    is_amr = np.array([bool(_AMR.fullmatch(spelling)) for spelling in document.spellings], bool)
+    waw = last[is_amr[document.token_spelling[has_ending]]]
+    rules[waw - 1], rules[waw] = rules[waw], _DROP
     rules[document.typed % SHADDA != NONE] = KEEP  # A typed vowel stays, also at a pause.
     return rules
 

@@ -8,7 +8,7 @@ import numpy as np
 from diacviz.script import symbols as sym
 from diacviz.script.document import Document
 from diacviz.script.letters import ALEF, ALEF_MAKSURA, LAM, LETTERS
-from diacviz.script.marks import CLASS_MARKS, FATHATAN, IRREGULAR, MARKS, NONE, SHADDA
+from diacviz.script.marks import CLASS_MARKS, FATHA, FATHATAN, IRREGULAR, MARKS, NONE, SHADDA
 from diacviz.script.pieces import cuts
 from diacviz.script.ragged import bounds, shifted, spans
 
@@ -16,7 +16,9 @@ LONGEST_TOKEN = 64
 """A longer run of letters or digits is no word. It is read in parts, which bounds the cost of a window."""
 
 _ADDRESS_TAIL = r'[^\s<>"«»“”،؛]*[^\s<>"«»“”،؛.,:;!?؟)\]]'
-_URL = re.compile(rf"(?:https?://|ftp://|www\.){_ADDRESS_TAIL}")
+# From the end of a scheme or of "www", or from a host's last dot. The Latin letters before that are foreign
+# already, and a search for punctuation is fast.
+_URL = re.compile(r"[:.](?:(?<=[A-Za-z]:)//|(?<=[Ww]{3}\.)|(?<=[A-Za-z0-9]\.)[a-z]{2,24}/)" + _ADDRESS_TAIL)
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
 
 _GAP, _PUNCTUATION, _FOREIGN, _NUMBER, _WORD = range(5)
@@ -142,14 +144,18 @@ def _writable(base: np.ndarray, start: np.ndarray) -> np.ndarray:
 def _move_marks_off_alef(
     letters: np.ndarray, bits: np.ndarray, writable: np.ndarray, token_letters: np.ndarray
 ) -> None:
-    """Fathatan on a final alef, and any mark typed after lam-alef, belong to the letter before."""
+    """Marks that people type after an alef, and that belong to the letter before it.
+
+    They are fathatan at a word's end, a shadda, and on a letter with no vowel a fatha, or any mark for a lam.
+    """
     is_edge = np.zeros(len(letters) + 1, bool)
     is_edge[token_letters] = True
     at = (((letters == ALEF) | (letters == ALEF_MAKSURA)) & (bits > 0) & ~is_edge[:-1]).nonzero()[0]
-    shadda = bits[at - 1] & _CLASS_BITS[SHADDA]
+    shadda, is_alef = _CLASS_BITS[SHADDA], letters[at] == ALEF
+    vowel, vowel_before = bits[at] & (0xFF ^ shadda), bits[at - 1] & (0xFF ^ shadda)
     is_tanwin = is_edge[at + 1] & (bits[at] & _CLASS_BITS[FATHATAN] > 0)
-    after_lam = (letters[at] == ALEF) & (letters[at - 1] == LAM) & (bits[at - 1] == shadda)
-    moves = is_tanwin | after_lam
+    fills_gap = (vowel_before == NONE) & ((letters[at - 1] == LAM) | (vowel == _CLASS_BITS[FATHA]))
+    moves = is_tanwin | (is_alef & (fills_gap | (vowel == NONE)))
     at = at[moves]
-    bits[at - 1] = bits[at] | shadda[moves]
+    bits[at - 1] = np.where(vowel[moves], bits[at - 1] & shadda, bits[at - 1]) | bits[at]
     bits[at], writable[at] = NONE, False

@@ -19,7 +19,9 @@ def cuts(text: str) -> Iterator[int]:
     """The offsets at which pieces end, but for the last piece, which more text could extend."""
     start = 0
     while len(text) - start > LONGEST_PIECE:
-        found = (place.match(text, start, start + LONGEST_PIECE) for place in _PLACES_TO_CUT)
+        limit = start + LONGEST_PIECE
+        limit += text[limit] in LINE_BREAKS  # A line is read the same with and without its line break.
+        found = (place.match(text, start, limit) for place in _PLACES_TO_CUT)
         start = next(match.end() for match in found if match and match.end() > start)
         yield start
 

@@ -56,6 +56,9 @@ def test_offsets_are_ordered_and_letters_lie_in_their_token(text):
             "زر https://example.com/كتب?a=1، أو راسل بريد@example.com.",
             ["زر", "x", "،", "أو", "راسل", "x", "."],
         ),
+        ("زر Https://example.com/كتب وWWW.example.com/كتب", ["زر", "x", "و", "x"]),
+        ("انظر example.org/wiki/كتاب. أو file:///كتب/أول", ["انظر", "x", ".", "أو", "x"]),
+        ("PDF/نص 2.5/ساعة", ["x", "/", "نص", "2", ".", "5", "/", "ساعة"]),
         ("😀 \u064e", []),
     ],
 )
@@ -69,6 +72,10 @@ def test_tokens(text, expected):
         (["رب\u0651\u064e", "رب\u064e\u0651"], [0, SHADDA + FATHA]),
         (["كتاباً", "كتابًا"], [0, 0, 0, FATHATAN, 0]),
         (["لاَ", "لَا", "ﻻَ"], [FATHA, 0]),
+        (["مَا", "ماَ"], [FATHA, 0]),
+        (["إلَّا", "إلاَّ", "إلَاّ", "إلّاَ", "كنَاّ", "كناَّ"], [0, SHADDA + FATHA, 0]),
+        (["كنّا", "كناّ"], [0, SHADDA, 0]),
+        (["وَاَل"], [FATHA, FATHA, 0]),
         (["ب\u064e\u064f"], [IRREGULAR]),
     ],
 )
@@ -79,6 +86,12 @@ def test_typed_marks(spellings, classes):
 
 def test_every_kind_of_line_break_ends_a_line():
     assert lines("أ\r\n\r\nب\tت\rث\u2028ج") == [["أ"], ["ب", "ت"], ["ث"], ["ج"]]
+
+
+@pytest.mark.parametrize("excess", [-1, 0, 1])
+def test_a_line_at_the_limit_is_cut_the_same_before_another_line(excess):
+    line = (f"{NEWS} " * 50)[: pieces.LONGEST_PIECE + excess]
+    assert lines(f"{line}\nنص") == [*lines(line), ["نص"]]
 
 
 def test_an_endless_word_is_read_in_parts():
