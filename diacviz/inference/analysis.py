@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from diacviz.encoding import naming
 from diacviz.errors import DiacvizError
 from diacviz.inference.marking import Marking
 from diacviz.inference.words import Letter, Word
@@ -171,12 +172,19 @@ class Analysis:
             else self.attention_of(range(len(self.columns.token_start)))
         )
 
+    def letters_of(self, words: range) -> slice:
+        """Where the letters of these words lie in ``letters``."""
+        count = len(self.columns.token_start)
+        if not (isinstance(words, range) and words.step == 1 and 0 <= words.start <= words.stop <= count):
+            raise DiacvizError(f"words must be a range within range({count}), not {words!r}.")
+        return slice(*self.columns.token_letters[[words.start, words.stop]])
+
     def attention_of(self, words: range) -> np.ndarray:
         """``[the letters of these words, words]``. A row sums to less than 1 if it also attends elsewhere."""
         columns = self.columns
         if columns.attention is None or columns.attention_start is None:
             raise DiacvizError(f"The model {self.model.name} has no attention.")
-        letters = slice(*columns.token_letters[[words.start, words.stop]])
+        letters = self.letters_of(words)
         weights = columns.attention[letters]
         if len(weights) * len(words) > LARGEST_MATRIX:
             raise DiacvizError(
@@ -228,11 +236,13 @@ class Analysis:
             return cls(
                 data["source"], data["text"], model, data["style"], data["endings"], Columns(**columns)
             )
-        except (KeyError, TypeError, ValueError, AttributeError) as error:
+        except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
             raise DiacvizError(f"The saved analysis is damaged ({error}).") from error
 
     def save(self, path: str | Path) -> None:
-        Path(path).write_text(json.dumps(self.to_dict(), ensure_ascii=False), "utf-8", "backslashreplace")
+        content = json.dumps(self.to_dict(), ensure_ascii=False)
+        with naming(path):
+            Path(path).write_text(content, "utf-8", "backslashreplace")
 
     @classmethod
     def load(cls, path: str | Path) -> "Analysis":

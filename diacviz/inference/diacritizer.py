@@ -1,15 +1,16 @@
 """A loaded model."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
+from numbers import Integral
 from typing import Any, Unpack, overload
 
 import numpy as np
 
 from diacviz.errors import DiacvizError
-from diacviz.inference.analysis import Analysis
+from diacviz.inference.analysis import LARGEST_MATRIX, Analysis
 from diacviz.inference.marking import Marking, gather_hints
 from diacviz.inference.options import OptionArguments, Options, check_choice
 from diacviz.inference.prediction import Prediction, Predictor, Request
@@ -18,7 +19,7 @@ from diacviz.inference.window_predictor import WindowPredictor
 from diacviz.inference.words import Reading
 from diacviz.models.checkpoint import ModelInfo
 from diacviz.script import Document, insert_marks, parse
-from diacviz.script.marks import STYLES
+from diacviz.script.marks import CLASS_COUNT, STYLES
 from diacviz.script.pieces import settled_blocks, split_blocks
 
 BLOCK_SIZE = 100_000
@@ -56,7 +57,8 @@ class Diacritizer:
         chosen = Options(**options)
         if isinstance(text, str):
             return self._mark(text, chosen)
-        is_many = isinstance(text, Iterable) and not isinstance(text, bytes)
+        # A dict would give its keys, and a set has no order to match the answers by.
+        is_many = isinstance(text, Iterable) and not isinstance(text, bytes | Mapping | Set)
         texts = [_checked(item) for item in (text if is_many else [text])]
         lines = iter(self._mark("\n".join(texts), chosen).split("\n"))
         return ["\n".join(islice(lines, item.count("\n") + 1)) for item in texts]
@@ -64,7 +66,7 @@ class Diacritizer:
     def stream(self, chunks: Iterable[str], **options: Unpack[OptionArguments]) -> Iterator[str]:
         """Marks text that arrives in chunks of any size. Each whole line comes out before more is read."""
         chosen = Options(**options)
-        return (self._mark(block, chosen) for block in settled_blocks(chunks))
+        return (self._mark(block, chosen) for block in settled_blocks(map(_checked, chunks)))
 
     def analyze(
         self, text: str, pins: Mapping[int, int] | None = None, **options: Unpack[OptionArguments]
@@ -75,7 +77,10 @@ class Diacritizer:
             pins: classes that letters must take, by the letters' offsets, as in ``Reading.pins``.
         """
         document, chosen = parse(_checked(text)), Options(**options)
-        hints = gather_hints(document, chosen, pins or {})
+        pins = pins or {}
+        if not (isinstance(pins, Mapping) and all(isinstance(n, Integral) for n in (*pins, *pins.values()))):
+            raise DiacvizError("pins must map letters' offsets to classes, both as whole numbers.")
+        hints = gather_hints(document, chosen, pins)
         return Analysis.of(Marking(self.predictor, document, hints, chosen, attention=True), self.info)
 
     def predict(self, document: Document, hints: np.ndarray, **request: Any) -> Prediction:
@@ -92,13 +97,17 @@ class Diacritizer:
         """
         if not isinstance(self.predictor, WindowPredictor):
             raise DiacvizError(f"The model {self.info.name} has no word vectors to hide.")
-        columns = analysis.columns
+        columns, letters = analysis.columns, analysis.letters_of(words)
+        if (letters.stop - letters.start) * len(words) * CLASS_COUNT > LARGEST_MATRIX:
+            raise DiacvizError("The text is too long for one matrix. Call occlusion on each sentence.")
         hidden = self.predictor.hide_each(parse(analysis.source), columns.hints, analysis.style, words)
-        letters = slice(*columns.token_letters[[words.start, words.stop]])
         return hidden[np.arange(len(hidden)), :, columns.predicted[letters]]
 
     def readings(self, analysis: Analysis, word: int) -> list[Reading]:
         """A word's likeliest readings. Unlike ``Word.alternatives``, each letter follows from the last."""
+        count = len(analysis.words)
+        if not (isinstance(word, Integral) and -count <= word < count):
+            raise DiacvizError(f"word must be the index of one of the {count} words, not {word!r}.")
         return likely_readings(self.predictor, analysis, word)
 
     def _mark(self, text: str, options: Options) -> str:

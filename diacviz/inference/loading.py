@@ -1,8 +1,10 @@
 """From a name, a path or a Hub repo id to a Diacritizer."""
 
+import os
 import re
 import shutil
 from functools import partial
+from numbers import Integral
 from pathlib import Path
 
 from diacviz.errors import DiacvizError
@@ -44,6 +46,10 @@ def load(
         threads: for long text on a CPU; by default one a core.
     """
     check_choice("backend", backend, BACKENDS)
+    if not isinstance(model, str | os.PathLike):
+        raise DiacvizError(f"model must be a name or a path, not {type(model).__name__}.")
+    if not (threads is None or (isinstance(threads, Integral) and threads >= 0)):
+        raise DiacvizError(f"threads must be a positive whole number, not {threads!r}.")
     if model == AUTOMATIC:
         named = partial(load, device=device, backend=backend, threads=threads)
         standard = named(DEFAULT_MODEL)
@@ -75,11 +81,14 @@ def find_checkpoint(model: str | Path) -> Path:
     shipped = {path.stem: path for path in CHECKPOINTS.glob(f"*{SUFFIX}")}
     if isinstance(model, str) and model in shipped:
         return shipped[model]
-    path = Path(model).expanduser()
-    if path.is_dir():
-        path /= MODEL_FILE
-    if path.is_file():
-        return path
+    try:
+        path = Path(model).expanduser()
+        if path.is_dir():
+            path /= MODEL_FILE
+        if path.is_file():
+            return path
+    except (OSError, RuntimeError) as error:  # The latter for a home folder that does not exist.
+        raise DiacvizError(f"The model {str(model)!r} cannot be read: {error}") from error
     is_local = path.suffix == SUFFIX or path.parent.is_dir()
     if isinstance(model, str) and _REPO_ID.fullmatch(model) and not is_local:
         return _download(model)

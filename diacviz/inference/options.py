@@ -1,6 +1,7 @@
 """The options of ``diacritize`` and ``analyze``."""
 
 from dataclasses import dataclass
+from numbers import Real
 from typing import TYPE_CHECKING, TypedDict
 
 from diacviz.errors import DiacvizError
@@ -43,8 +44,8 @@ class Options:
     def __post_init__(self) -> None:
         check_choice("style", self.style, STYLES)
         check_choice("endings", self.endings, ENDINGS)
-        if not 0 <= self.min_confidence <= 1:
-            raise DiacvizError(f"min_confidence must be from 0 to 1, not {self.min_confidence}.")
+        if not (isinstance(self.min_confidence, Real) and 0 <= self.min_confidence <= 1):
+            raise DiacvizError(f"min_confidence must be from 0 to 1, not {self.min_confidence!r}.")
         if not (self.word_list is None or hasattr(self.word_list, "hints")):
             raise DiacvizError(f"word_list must be a diacviz.WordList, not {type(self.word_list).__name__}.")
 

@@ -53,6 +53,8 @@ class WordList:
     def __init__(self, entries: Iterable[Entry]):
         self._entries: dict[tuple[str, ...], Entry] = {}
         for entry in entries:
+            if not isinstance(entry, Entry):
+                raise DiacvizError("Make a word list with WordList.load(path) or WordList.parse(text).")
             earlier = self._entries.setdefault(entry.words, entry)
             if earlier.hints != entry.hints:
                 words = " ".join(entry.words)

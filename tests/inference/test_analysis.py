@@ -1,4 +1,5 @@
 import json
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -92,6 +93,25 @@ def test_hiding_a_preposition_shakes_its_noun(d2):
     assert hidden.shape == (9, 3)
     assert np.isnan(hidden).nonzero()[1].tolist() == [0, 0, 0, 1, 1, 1, 2, 2, 2]
     assert hidden[-1, 1] < hidden[-1, 0]
+
+
+@pytest.mark.parametrize("words", [3, range(9), range(-2, 0), range(0, 3, 2)])
+def test_words_that_are_not_there_are_named(d2, words):
+    analysis = d2.analyze("نظر إلى رجل")
+    for call in (analysis.attention_of, partial(d2.occlusion, analysis), partial(d2.readings, analysis)):
+        with pytest.raises(DiacvizError, match="must be"):
+            call(words)
+
+
+def test_occlusion_refuses_a_matrix_too_large_for_memory(d2):
+    analysis = d2.analyze("المدرسة " * 700)
+    with pytest.raises(DiacvizError, match="each sentence"):
+        d2.occlusion(analysis, range(700))
+
+
+def test_a_failed_save_names_the_file(d2, tmp_path):
+    with pytest.raises(DiacvizError, match="absent"):
+        d2.analyze("نص").save(tmp_path / "absent" / "a.json")
 
 
 @given(any_text)

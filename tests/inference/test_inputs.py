@@ -1,5 +1,6 @@
 """Inputs that break other diacritizers."""
 
+import re
 import subprocess
 import sys
 import unicodedata
@@ -64,6 +65,13 @@ def test_marks_on_either_side_of_an_alef_mean_the_same(mark):
     assert mark("لاَ أعرف").startswith("لاَ ")
 
 
+@pytest.mark.parametrize("text", ["ما جاء إلاّ زيد", "كناّ هنا", "هذا جميل جداّ", "ماَ هذا"])
+def test_a_mark_typed_after_an_alef_is_not_written_again(mark, text):
+    marked = mark(text)
+    assert not re.search("\u0651[\u064b-\u0650]?ا\u0651|\u064eا\u064e|ا\u0651[\u064b-\u0652]", marked)
+    assert mark(marked) == marked
+
+
 @pytest.mark.parametrize("text", ["ذهب الولد إلى المدرسة. " * 200, "ذهب الولد إلى المدرسة " * 1250])
 def test_the_end_of_a_long_line_is_marked_as_the_start(d2, text):
     marked = d2.diacritize(text)
@@ -126,6 +134,13 @@ def test_pausal_endings(mark, text, ending):
     assert nfc(mark(text, endings="pausal")).endswith(nfc(ending))
 
 
+@pytest.mark.parametrize(("endings", "name"), [("pausal", "عَمْرْو"), ("none", "عَمْرو")])
+def test_the_ending_of_amr_lies_before_its_silent_waw(mark, endings, name):
+    marked = mark("جاء عَمْرو.", endings=endings)
+    assert marked.endswith(f" {name}.")
+    assert mark(marked, endings=endings) == marked
+
+
 def test_no_endings(mark):
     assert nfc(mark("قرأ الطالب كتابا عن الحق", endings="none")) == nfc("قَرَأ الطَّالِب كِتَابا عَن الْحَقّ")
 
@@ -160,6 +175,8 @@ def test_voting_mostly_agrees_and_is_the_same_in_one_window(mark):
         ("نص", {"endings": "some"}, "full, pausal"),
         ("نص", {"min_confidence": 90}, "from 0 to 1"),
         ("نص", {"word_list": "names.txt"}, "WordList"),
+        ("نص", {"min_confidence": "0.9"}, "from 0 to 1"),
+        ({"title": "نص"}, {}, "dict"),
         (None, {}, "NoneType"),
         (["نص", 3], {}, "int"),
     ],
@@ -167,6 +184,23 @@ def test_voting_mostly_agrees_and_is_the_same_in_one_window(mark):
 def test_bad_arguments_are_named(text, options, message):
     with pytest.raises(diacviz.DiacvizError, match=message):
         diacviz.diacritize(text, **options)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda _: diacviz.load(None), "name or a path"),
+        (lambda _: diacviz.load("~no such user/model"), "cannot be read"),
+        (lambda _: diacviz.load(threads=-1), "threads"),
+        (lambda _: diacviz.WordList(["زَيْد"]), "WordList.parse"),
+        (lambda model: list(model.stream([b"text"])), "bytes"),
+        (lambda model: model.analyze("نص", "classical"), "pins"),
+        (lambda model: model.analyze("نص", pins={0: "fatha"}), "pins"),
+    ],
+)
+def test_other_bad_calls_are_named(d2, call, message):
+    with pytest.raises(diacviz.DiacvizError, match=message):
+        call(d2)
 
 
 def test_the_first_result_needs_no_heavy_import():
