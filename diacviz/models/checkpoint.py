@@ -117,14 +117,15 @@ def read_checkpoint(path: Path) -> Checkpoint:
     info, config = _describe(path, header)
     tensors, cause = _read_tensors(path), "is damaged"
     if base := header.get("base"):
-        base_path = path.with_name(base["file"])
+        try:
+            base_path, shared = path.with_name(base["file"]), set(base["tensors"])
+        except (KeyError, TypeError, ValueError) as error:
+            raise DiacvizError(f"{path} is damaged: its header's base makes no sense ({error}).") from error
         if not base_path.is_file():
             raise DiacvizError(
                 f"{path} shares its weights with {base['file']}, which is not in the same folder."
             )
-        tensors |= {
-            name: values for name, values in _read_tensors(base_path).items() if name in base["tensors"]
-        }
+        tensors |= {name: values for name, values in _read_tensors(base_path).items() if name in shared}
         cause = f"is damaged, or was not made from the {base['file']} beside it"
     if _digest(header, tensors) != info.sha256:
         raise DiacvizError(f"{path} {cause}: its contents do not match its hash.")

@@ -79,7 +79,8 @@ class Lexicon(NamedTuple):
         fits = _FITS.take(labels % (1 << _LABEL_BITS), axis=0)
 
         chances = np.einsum("rc,rc->r", odds.take(letter, axis=0), fits).astype(np.float64)
-        chances = chances / np.einsum("lc->l", odds)[letter] + 1e-30
+        # A typed shadda with sukun allows none of the classes.
+        chances = chances / (np.einsum("lc->l", odds)[letter] + 1e-37) + 1e-30
         weights = np.exp2(np.bincount(candidate, np.log2(chances)) + 2 * (packed % STRENGTHS))
         fits *= (weights[candidate] / chances).astype(np.float32)[:, None]
         logits[letters] = scores + np.log1p(np.add.reduceat(fits, bounds(repeats)[:-1]))

@@ -31,3 +31,9 @@ def test_the_marginals_are_those_of_enumerating_every_reading(readings, hint, se
     expected = [np.bincount(column, chances) / chances.sum() for column in EVERY_READING.T]
     np.testing.assert_allclose(softmax(np.where(allowed, logits[2:], -1e4)), expected, atol=1e-4)
     assert (logits[:2] == before[:2]).all()
+
+
+def test_a_typed_mark_that_is_no_standard_class_spoils_nothing(d2):
+    analysis = d2.analyze("وصلت الطبيبّْة")
+    assert np.isfinite(analysis.columns.probabilities).all()
+    assert analysis.words[1].letters[2].marks
