@@ -40,10 +40,23 @@ def _orthogonalised(matrix: Tensor) -> Tensor:
     if len(matrix) > matrix.shape[1]:
         return _orthogonalised(matrix.T).T
     matrix = matrix / matrix.norm().clamp(min=1e-7)
-    for _ in range(5):
+    # Iterating on the small Gram matrix alone takes less work, but needs more precision than bfloat16 has.
+    for iterations in (5,) if matrix.dtype == torch.float32 else (1,) * 5:
         gram = matrix @ matrix.T
-        matrix = matrix.addmm(gram.addmm(gram, gram, beta=-4.775, alpha=2.0315), matrix, beta=3.4445)
+        product = factor = _newton_schulz_factor(gram)
+        for _ in range(iterations - 1):
+            gram = factor @ gram @ factor
+            factor = _newton_schulz_factor(gram)
+            product = factor @ product
+        matrix = product @ matrix
     return matrix
+
+
+def _newton_schulz_factor(gram: Tensor) -> Tensor:
+    """What one iteration multiplies a matrix by, given its product with its own transpose."""
+    factor = gram.addmm(gram, gram, beta=-4.775, alpha=2.0315)
+    factor.diagonal().add_(3.4445)
+    return factor
 
 
 class RowwiseRMSprop(torch.optim.Optimizer):

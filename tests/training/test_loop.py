@@ -153,16 +153,29 @@ def test_a_gpus_padded_batches_give_the_same_loss(toy_run):
     torch.testing.assert_close(*losses)
 
 
-def test_muon_steps_as_torchs_own_does():
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_muon_steps_as_torchs_own_does(dtype):
     torch.manual_seed(0)
     ours, theirs = (nn.Parameter(torch.ones(24, 8)) for _ in range(2))
-    optimizers = Muon([ours], 0.1, torch.float32), torch.optim.Muon([theirs], adjust_lr_fn="match_rms_adamw")
+    optimizers = Muon([ours], 0.1, dtype), torch.optim.Muon([theirs], adjust_lr_fn="match_rms_adamw")
     for gradient in torch.randn(3, 24, 8):
         ours.grad, theirs.grad = gradient.clone(), gradient.clone()
         for optimizer in optimizers:
             optimizer.param_groups[0]["lr"] = 1
             optimizer.step()
     assert (ours - theirs).norm() < 0.05 * (theirs - 1).norm()  # Theirs computes in bfloat16.
+
+
+@pytest.mark.parametrize("rank", [0, 1, 5])
+def test_muon_adds_no_direction_that_a_small_batchs_gradient_lacks(rank):
+    torch.manual_seed(0)
+    matrix = nn.Parameter(torch.zeros(256, 64))
+    matrix.grad = torch.randn(256, rank) @ torch.randn(rank, 64)
+    muon = Muon([matrix], 0, torch.float32)
+    muon.param_groups[0]["lr"] = 1 / (0.2 * 256**0.5)
+    muon.step()
+    sizes = torch.linalg.svdvals(matrix.detach())
+    assert ((sizes[:rank] - 1).abs() < 0.35).all() and (sizes[rank:] < 0.01).all()
 
 
 def test_a_folder_with_another_run_is_refused(toy_run, data):
