@@ -78,7 +78,7 @@ def load_dataset(recipe: Recipe, files: Files, device: str) -> Dataset:
     corpus, part = join_corpora(learned + evaluated)
     marked = corpus.marked_share()
 
-    validation = {
+    validation: dict[str, tuple[str, np.ndarray]] = {
         name: (table.style, ((part == number) & (marked > 0)).nonzero()[0])
         for number, (name, table) in enumerate(recipe.validation.items(), len(learned))
     }

@@ -43,7 +43,7 @@ def make_config(recipe: Recipe, start: Checkpoint | None) -> Any:
     inherited = asdict(start.config) if start else {}
     # The table's sizes in a recipe are only upper limits for new vectors.
     table = {key: inherited[key] for key in _TABLE_SIZES if key in inherited}
-    config = TypeAdapter(kind).validate_python(inherited | recipe.model | table)
+    config: Any = TypeAdapter(kind).validate_python(inherited | recipe.model | table)
     if config.window <= 2 * config.margin:
         raise DiacvizError(
             f"The model's window must be more than twice its margin, which is {config.margin}."

@@ -1,6 +1,6 @@
 """Scores a network during training, and finds the temperature that calibrates its confidence."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import torch
@@ -20,7 +20,7 @@ _UNIT_TEMPERATURE = len(TEMPERATURES) // 2
 _LETTERS_TO_CALIBRATE = 5000  # Fewer hold too few errors to tell how sure a model should be.
 
 
-def validate(network: Network, sets: dict[str, Iterable[Example]]) -> dict[str, float]:
+def validate(network: Network, sets: Mapping[str, Iterable[Example]]) -> dict[str, float]:
     """Each set's WER in percent, and the loss and the best temperature with all sets counting alike."""
     scores, losses, all_letters = {}, [], 0
     for name, examples in sets.items():
