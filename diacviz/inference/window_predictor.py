@@ -45,7 +45,7 @@ class WindowPredictor:
         scores, ranking, attention, start = (_vote if request.voting else _collect)(
             results, seen, windows, keep_attention
         )
-        if attention is not None and seen is not document:
+        if attention is not None and start is not None and seen is not document:
             attention, start = _over_all_tokens(attention, start, document)
         own = ranking.argmax(1)
         return Prediction(
@@ -133,7 +133,7 @@ class WindowPredictor:
             letters, logits = letters[kept], logits / self._config.temperature
             if self._lexicon and entries:
                 spelling = document.token_spelling[tokens]
-                listed = Entries(entries.first[spelling], entries.count[spelling])
+                listed = Entries(entries.first[spelling], entries.counts[spelling])
                 self._lexicon.favour(logits, encoder_hints[letters], token_sizes * is_kept, listed)
             yield _Result(letters, window.repeat(token_sizes)[kept], logits, weights)
 

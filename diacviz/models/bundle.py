@@ -1,4 +1,4 @@
-"""A checkpoint as plain files, for use from other languages. docs/checkpoints.md says how they fit together."""
+"""A checkpoint as plain files, for other languages. docs/checkpoints.md says how they fit together."""
 
 import json
 from dataclasses import asdict

@@ -4,6 +4,8 @@ The paper gives it four Bi-LSTM layers and 13.304M parameters. D2's four layers 
 letter's embedding beside its word's vector, come to that number.
 """
 
+from typing import Any
+
 import numpy as np
 import torch
 from torch import nn
@@ -20,7 +22,7 @@ from diacviz.script.letters import LETTERS
 class Flat(Network):
     def __init__(self, config: FlatConfig) -> None:
         super().__init__(config)
-        dropouts = {
+        dropouts: dict[str, Any] = {
             "vertical_dropout": config.vertical_dropout,
             "recurrent_dropout": config.recurrent_dropout,
         }

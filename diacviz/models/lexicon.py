@@ -36,7 +36,7 @@ class Entries(NamedTuple):
     """For each word, where its readings start and how many it has."""
 
     first: np.ndarray
-    count: np.ndarray
+    counts: np.ndarray
 
 
 class Lexicon(NamedTuple):
@@ -61,7 +61,7 @@ class Lexicon(NamedTuple):
 
     def favour(self, logits: np.ndarray, hints: np.ndarray, sizes: np.ndarray, entries: Entries) -> None:
         """Changes the ``[letters, classes]`` logits of whole words into those of the weighted marginals."""
-        words = (entries.count * (sizes > 1) * (sizes <= LONGEST_WORD)).nonzero()[0]
+        words = (entries.counts * (sizes > 1) * (sizes <= LONGEST_WORD)).nonzero()[0]
         if not len(words):
             return
         letters = spans(bounds(sizes)[words], sizes[words])
@@ -71,7 +71,7 @@ class Lexicon(NamedTuple):
             odds = (odds + 1e-30) * ALLOWED[hints[letters], :STANDARD_CLASSES]
 
         # A row for each letter in each of its word's readings.
-        sizes, counts = sizes[words], entries.count[words]
+        sizes, counts = sizes[words], entries.counts[words]
         repeats = counts.repeat(sizes)
         letter, candidate = owners(repeats), spans(bounds(counts)[:-1].repeat(sizes), repeats)
         packed = self.readings[spans(entries.first[words], counts)]

@@ -33,9 +33,9 @@ class DeferredPrediction(Prediction):
         )
 
     @cached_property
-    def scores(self) -> np.ndarray:  # type: ignore[override]
+    def scores(self) -> np.ndarray:
         return self._scores()
 
     @cached_property
-    def own(self) -> np.ndarray:  # type: ignore[override]
+    def own(self) -> np.ndarray:
         return self._own()

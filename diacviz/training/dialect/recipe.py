@@ -8,11 +8,11 @@ from diacviz.training.settings import Settings, Table
 
 
 class Split(Table):
-    folds: int = Field(5, ge=2)
+    folds: int = Field(default=5, ge=2)
     # The fold that is kept from the model. Unset, all text is used.
-    test_fold: int | None = Field(None, ge=0)
+    test_fold: int | None = Field(default=None, ge=0)
     # One passage in this many, of those not for testing, is for early stopping and the temperature.
-    validation_one_in: int = Field(20, ge=2)
+    validation_one_in: int = Field(default=20, ge=2)
 
     @model_validator(mode="after")
     def _names_a_fold(self) -> Self:
@@ -27,7 +27,7 @@ class Network(Table):
     letter_width: PositiveInt = 100
     hidden: PositiveInt = 200
     layers: PositiveInt = 2
-    dropout: float = Field(0.25, ge=0, lt=1)
+    dropout: float = Field(default=0.25, ge=0, lt=1)
     analogies: bool = True
     lookup: bool = True
 
@@ -38,12 +38,12 @@ class DialectRecipe(Table):
     # The files of each dialect. A line is a passage, or a key, a tab and a passage.
     texts: dict[str, list[str]] = Field(min_length=1)
     # The dialects that the model is for; it only learns from the others. Unset, all.
-    writes: list[str] | None = Field(None, min_length=1)
+    writes: list[str] | None = Field(default=None, min_length=1)
     split: Split = Split()
     network: Network = Network()
     batch_letters: PositiveInt = 600
     # An epoch has each distinct form once. Its loss is weighted by its count to this power.
-    frequency_power: float = Field(0, ge=0, le=1)
+    frequency_power: float = Field(default=0, ge=0, le=1)
     training: Settings
 
     @model_validator(mode="after")
