@@ -29,32 +29,28 @@ _SHARED_RUN = 6
 
 
 def report(folds: list[Fold], out: Path) -> Iterator[str]:
-    """Markdown. Each table of systems has those that have finished its folds: all five, or the first."""
+    """Markdown. A system is listed once it has finished all folds."""
 
     @cache
-    def scored(system: str, source: str, dialect: str, count: int) -> Evaluation | None:
-        chosen = folds[:count]
-        paths = [out / str(fold.number) / "marked" / f"{system}.{source}.{dialect}.txt" for fold in chosen]
+    def scored(system: str, source: str, dialect: str) -> Evaluation | None:
+        paths = [out / str(fold.number) / "marked" / f"{system}.{source}.{dialect}.txt" for fold in folds]
         if not all(path.exists() for path in paths):
             return None
-        gold, marked = [fold.gold(dialect) for fold in chosen], [path.read_text("utf-8") for path in paths]
+        gold, marked = [fold.gold(dialect) for fold in folds], [path.read_text("utf-8") for path in paths]
         return evaluate(gold, marked, scoring="as-written", system=f"{system}, {source} on {dialect}")
 
     pairs = [*zip(DIALECTS, DIALECTS, strict=True), *zip(DIALECTS, DIALECTS[::-1], strict=True)]
     pairs += [(JOINT, dialect) for dialect in DIALECTS]
-    for title, count in {"All folds": len(folds), "First fold": 1}.items():
-        rows = [[system, *(rates(scored(system, *pair, count)) for pair in pairs)] for system in SYSTEMS]
-        yield table(
-            [f"{title}, DER / WER %", *(f"{source} on {dialect}" for source, dialect in pairs)],
-            (row for row in rows if any(row[1:])),
-        )
+    rows = [[system, *(rates(scored(system, *pair)) for pair in pairs)] for system in SYSTEMS]
+    header = ["DER / WER %", *(f"{source} on {dialect}" for source, dialect in pairs)]
+    yield table(header, (row for row in rows if any(row[1:])))
     yield table(["% of words", *DIALECTS], _columns(_forms_per_word(folds, dialect) for dialect in DIALECTS))
 
     best = {
         f"{dialect}{', joint' * (source == JOINT)}": (dialect, result)
         for dialect in DIALECTS
         for source in (dialect, JOINT)
-        if (result := scored(SHIPPED_SYSTEM, source, dialect, len(folds)))
+        if (result := scored(SHIPPED_SYSTEM, source, dialect))
     }
     yield table(["%", *best], _columns(_by_kind_of_word(folds, *pair) for pair in best.values()))
     yield table(["% of wrong letters", *best], _columns(_by_mark(result) for _, result in best.values()))

@@ -11,7 +11,7 @@ import numpy as np
 
 import diacviz
 from benchmarks.dialects.feature_crf import train_feature_crf
-from benchmarks.dialects.folds import FOLDS, Fold
+from benchmarks.dialects.folds import Fold
 from diacviz.inference.dialect.loading import predictors_by_dialect
 from diacviz.inference.dialect.predictor import DialectPredictor
 from diacviz.inference.dialect_identifier import DIALECTS
@@ -28,8 +28,6 @@ from diacviz.training.recipe import read_toml
 RECIPES = Path(__file__).parents[2] / "recipes"
 JOINT = "joint"
 SHIPPED_SYSTEM = "+ both dialects, tagged"
-_REDUCED = {"network": {"hidden": 64}, "training": {"epochs": 12, "validate_every": 1000}}
-"""The same for every network. An epoch takes under a quarter of the time that it does with 200 units."""
 
 Marker = Callable[[str], str]
 Systems = Iterator[tuple[str, str, Marker]]
@@ -37,12 +35,11 @@ Systems = Iterator[tuple[str, str, Marker]]
 
 
 class Trial(NamedTuple):
-    """``source`` is the dialect to learn from, or ``JOINT``. ``full`` keeps the recipes' sizes."""
+    """``source`` is the dialect to learn from, or ``JOINT``."""
 
     fold: Fold
     source: str
     folder: Path
-    full: bool
 
     @property
     def dialects(self) -> tuple[str, ...]:
@@ -85,28 +82,27 @@ def _tagged(trial: Trial) -> Systems:
 class Experiment(NamedTuple):
     systems: Callable[[Trial], Systems]
     sources: tuple[str, ...]
-    reduced_folds: int
 
 
 EXPERIMENTS = {
-    "tagged": Experiment(_tagged, (JOINT,), FOLDS),
-    "baselines": Experiment(_baselines, (*DIALECTS, JOINT), FOLDS),
-    "paper": Experiment(_paper, (*DIALECTS, JOINT), 1),
-    "analogies": Experiment(_analogies, DIALECTS, 1),
+    "tagged": Experiment(_tagged, (JOINT,)),
+    "baselines": Experiment(_baselines, (*DIALECTS, JOINT)),
+    "paper": Experiment(_paper, (*DIALECTS, JOINT)),
+    "analogies": Experiment(_analogies, DIALECTS),
 }
 
 
-def run_experiment(name: str, folds: list[Fold], out: Path, full: bool) -> None:
+def run_experiment(name: str, folds: list[Fold], out: Path) -> None:
     """Writes ``OUT/FOLD/marked/SYSTEM.SOURCE.DIALECT.txt``. What is done already is not done again."""
-    systems, sources, reduced_folds = EXPERIMENTS[name]
-    for fold, source in product(folds if full else folds[:reduced_folds], sources):
+    systems, sources = EXPERIMENTS[name]
+    for fold, source in product(folds, sources):
         marked = out / str(fold.number) / "marked"
         folder = marked.with_name(f"{name}-{source}")
         if (folder / "done").exists():
             continue
         for needed in (folder, marked):
             needed.mkdir(parents=True, exist_ok=True)
-        for system, trained_on, mark in systems(Trial(fold, source, folder, full)):
+        for system, trained_on, mark in systems(Trial(fold, source, folder)):
             for dialect in DIALECTS:
                 text = mark(strip_marks(fold.gold(dialect)))
                 (marked / f"{system}.{trained_on}.{dialect}.txt").write_text(text, "utf-8")
@@ -115,8 +111,6 @@ def run_experiment(name: str, folds: list[Fold], out: Path, full: bool) -> None:
 
 def _train(name: str, trial: Trial, tagged: bool = True) -> Path:
     table = read_toml(RECIPES / f"{name}.toml")
-    if not trial.full:
-        table |= {section: table.get(section, {}) | changes for section, changes in _REDUCED.items()}
     files = {dialect: f"maghrebi/{dialect}.tsv" for dialect in trial.dialects}
     texts = {tag: [path] for tag, path in files.items()} if tagged else {trial.source: [*files.values()]}
     recipe = DialectRecipe.model_validate(table | {"texts": texts, "split": trial.fold.split})
