@@ -65,7 +65,7 @@ class Examples:
             spelling,
             sizes.ravel(),
             spelt.letters[spans(spelt.token_letters[spelling], sizes.ravel())],
-            sample_hints(whole_classes(targets), sizes, noise.hints, rng),
+            sample_hints(whole_classes(targets), sizes, noise.hints, windows["typed_letter"], rng),
             hidden=(rng.random(forms.shape) < windows["hidden"][:, None]).ravel(),
             padding=self.padding,
         )

@@ -24,8 +24,15 @@ def careless_levels(shares: np.ndarray, width: int, rng: np.random.Generator) ->
     return level[:, None] * (rng.random((windows, width)) < rng.uniform(0.4, 1.4, (windows, 1)))
 
 
-def sample_hints(labels: np.ndarray, sizes: np.ndarray, share: float, rng: np.random.Generator) -> np.ndarray:
-    """``[letters]``, hints in a ``share`` of the windows. ``sizes`` is ``[windows, width]``."""
+def sample_hints(
+    labels: np.ndarray, sizes: np.ndarray, share: float, typed_letters: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    """``[letters]``, hints in a ``share`` of the windows.
+
+    Args:
+        sizes: ``[windows, width]``
+        typed_letters: ``[windows]``, the letter of each that is hinted in any case, if there is one.
+    """
     word = owners(sizes.ravel())
     window = word // sizes.shape[1]
     is_first = spans(0, sizes.ravel()) == 0
@@ -49,4 +56,6 @@ def sample_hints(labels: np.ndarray, sizes: np.ndarray, share: float, rng: np.ra
     hints = np.where((labels == NONE) & (for_each_window() < 0.4), BARE, labels)
     is_halved = (labels > SHADDA) & (rng.random(len(labels)) < np.where(is_writer, 0.8, 0.2))
     hints = np.where(is_halved, np.where(rng.random(len(labels)) < 0.8, SHADDA, vowel), hints)
-    return np.where(is_chosen & (labels != UNKNOWN) & (for_each_window() < share), hints, NONE)
+    is_chosen &= for_each_window() < share
+    is_chosen |= spans(0, sizes.sum(1)) == typed_letters[window]
+    return np.where(is_chosen & (labels != UNKNOWN), hints, NONE)

@@ -42,6 +42,8 @@ class Source(Table):
     holdout: float = Field(0, ge=0, le=0.5)
     # The share of lines whose first few words are also taught alone, as a short sentence.
     openings: Share = 0.0
+    # How often in an epoch a clause's ambiguous first word is taught with the mark that settles it.
+    contrasts: float = Field(0, ge=0)
     # The share of words whose vector is hidden, beyond the model's own sentence dropout.
     hidden_words: Share = 0.0
     # How much each of its words counts in the model's lexicon.

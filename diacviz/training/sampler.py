@@ -5,7 +5,8 @@ import numpy as np
 from diacviz.errors import DiacvizError
 from diacviz.script.conventions import Link
 from diacviz.script.marks import FATHATAN, KASRATAN, SHADDA, STYLES, UNKNOWN
-from diacviz.script.ragged import bounds
+from diacviz.script.ragged import bounds, spans
+from diacviz.training.contrasts import NO_LETTER, telling_letters
 from diacviz.training.corpus import Corpus
 from diacviz.training.recipe import Noise, Source, Windows
 from diacviz.training.windows import UNSURE_EDGE, WINDOW, into_batches, make_windows, sliding_windows
@@ -54,6 +55,8 @@ class Sampler:
             windows = self._clauses(drawn, rng)
         openings = self._openings(drawn[rng.random(len(drawn)) < source.openings], rng)
         windows = np.concatenate([windows, openings])
+        if source.contrasts:
+            windows = np.concatenate([windows, self._contrasts(lines, source.contrasts, rng)])
         windows["hidden"] = source.hidden_words
         self._drop_punctuation(windows, rng)
         if source.word_list_passes:
@@ -117,8 +120,27 @@ class Sampler:
     def _openings(self, lines: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """A line's first words, up to one that could end a sentence."""
         lines = lines[self.corpus.line_size[lines] > _LONGEST_OPENING]
-        start = self.corpus.line_bounds[lines]
-        could_end = self.can_end[self.tokens[start[:, None] + np.arange(1, _LONGEST_OPENING)]]
+        return self._short_sentences(self.corpus.line_bounds[lines], rng)
+
+    def _contrasts(self, lines: np.ndarray, passes: float, rng: np.random.Generator) -> np.ndarray:
+        """The openings of clauses whose first word has other readings, with the letter that tells."""
+        corpus = self.corpus
+        tokens = spans(corpus.line_bounds[lines], corpus.line_size[lines])
+        start = np.union1d(corpus.line_bounds[lines], tokens[self.is_pause[tokens - 1]])
+        letters = telling_letters(corpus, corpus.tokens[start], rng)
+        start, letters = start[letters != NO_LETTER], letters[letters != NO_LETTER]
+        # Or a few particles would take most of the draws.
+        spelling = corpus.form_spelling[corpus.tokens[start]]
+        times = passes * (_COMMON / np.bincount(spelling)[spelling]).clip(max=1)
+        windows = self._short_sentences(_repeated(start, times, rng), rng)
+        windows["typed_letter"] = letters[start.searchsorted(windows["start"])]
+        return windows
+
+    def _short_sentences(self, start: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """From each start to a word of its line that could end a sentence, if one is near."""
+        later, edges = start[:, None] + np.arange(1, _LONGEST_OPENING), self.corpus.line_bounds
+        in_line = later < edges[edges.searchsorted(start, "right"), None]
+        could_end = self.can_end[self.corpus.tokens.take(later, mode="clip")] & in_line
         length = 2 + (could_end * rng.random(could_end.shape)).argmax(1)
         return make_windows(start, start + length)[could_end.any(1)]
 

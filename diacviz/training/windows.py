@@ -3,6 +3,7 @@
 import numpy as np
 
 from diacviz.script.ragged import owners, spans
+from diacviz.training.contrasts import NO_LETTER
 from diacviz.training.corpus import Corpus
 
 WINDOW = np.dtype(
@@ -17,6 +18,8 @@ WINDOW = np.dtype(
         ("style", "i1"),
         # The share of its words whose vector is hidden.
         ("hidden", "f4"),
+        # A letter of its first word that is always hinted.
+        ("typed_letter", "i4"),
     ]
 )
 UNSURE_EDGE = 2
@@ -26,6 +29,7 @@ UNSURE_EDGE = 2
 def make_windows(start: np.ndarray, stop: np.ndarray) -> np.ndarray:
     windows = np.zeros(len(start), WINDOW)
     windows["start"], windows["length"] = start, stop - start
+    windows["typed_letter"] = NO_LETTER
     return windows
 
 

@@ -12,8 +12,9 @@ from diacviz.errors import DiacvizError
 from diacviz.models.config import D2Config
 from diacviz.models.subwords import Subwords
 from diacviz.script import parse
-from diacviz.script.marks import ALLOWED, FATHA, KASRA, NONE, STYLES, SUKUN, UNKNOWN
+from diacviz.script.marks import ALLOWED, DAMMA, FATHA, KASRA, NONE, STYLES, SUKUN, UNKNOWN
 from diacviz.script.partial import DOUBLED, SINGLE
+from diacviz.training.contrasts import NO_LETTER
 from diacviz.training.corpus import cached_corpus, encode_lines, join_corpora
 from diacviz.training.examples import Examples
 from diacviz.training.files import Files
@@ -144,6 +145,21 @@ def test_an_opening_ends_where_a_sentence_could():
     assert ["فتح", "باب", "البيت"] in draw(["فَتَحَ بَابَ الْبَيْتِ ثُمَّ دَخَلَ وَجَلَسَ هُنَا"], {"openings": 1})
 
 
+def test_a_contrast_types_the_first_mark_that_tells_two_readings_apart():
+    pairs = ["وَكَتَبَ الدَّرْسَ", "نَعَمْ، وَكُتِبَ الدَّرْسُ"]
+    corpus = encode_lines([*pairs, "بَابُ الْبَيْتِ", "بَابَ الْبَيْتِ", "جَاءَ الْوَلَدُ"] * 10)
+    sampler, rng = Sampler(corpus, Windows(), Noise()), np.random.default_rng(0)
+    (windows,) = sampler.epoch([(Source(files=["-"], weight=0, contrasts=1), np.arange(50))], rng)
+    examples = Examples(corpus, Subwords([], D2Config()), whole_windows=True)
+    groups = examples.make(sampler.tokens, windows, Noise(), rng).batch.groups
+    hinted = [
+        (len(group.hints), at, group.hints[at, word])
+        for group in groups
+        for at, word in np.argwhere(group.hints)
+    ]
+    assert set(hinted) == {(4, 1, FATHA), (4, 1, DAMMA)}
+
+
 def test_lines_with_rare_words_are_drawn_more():
     windows = draw(["نَعَمْ"] * 99 + ["رُبَّمَا"], {"rare_count": 1})
     assert windows.count(["ربما"]) == 50
@@ -152,10 +168,11 @@ def test_lines_with_rare_words_are_drawn_more():
 def test_hints_never_contradict_the_labels(marked_lines):
     document = parse(" ".join(marked_lines))
     labels, rng = document.typed.astype(int), np.random.default_rng(0)
-    hints = sample_hints(labels, document.token_sizes[:, None], 0.5, rng)
+    sizes, untyped = document.token_sizes[:, None], np.full(len(document.token_sizes), NO_LETTER)
+    hints = sample_hints(labels, sizes, 0.5, untyped, rng)
     assert ALLOWED[hints, labels].all()
     assert 0.02 < (hints > 0).mean() < 0.3
-    assert not sample_hints(np.full_like(labels, UNKNOWN), document.token_sizes[:, None], 1, rng).any()
+    assert not sample_hints(np.full_like(labels, UNKNOWN), sizes, 1, np.zeros_like(untyped), rng).any()
 
 
 def test_careless_spelling():
