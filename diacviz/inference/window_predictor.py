@@ -13,13 +13,15 @@ from diacviz.models.config import STANDARD_CLASSES, D2Config, D3Config
 from diacviz.models.lexicon import Entries, Lexicon
 from diacviz.models.subwords import Subwords
 from diacviz.script import Document
-from diacviz.script.completeness import lacks_mark
+from diacviz.script.completeness import is_abbreviation, lacks_mark
 from diacviz.script.letters import WAW, YEH
 from diacviz.script.marks import ALLOWED, CLASS_COUNT, NONE, SHADDA, STYLES
 from diacviz.script.ragged import spans
 
 _PENALTY = np.where(ALLOWED, 0, 4 * IMPOSSIBLE).astype(np.float32)
 """Hints outrank every other reason to rule a class out."""
+_BARE_LEAD = 4.0
+"""In logits. Marked books leave about 98% of abbreviations bare, and training skips bare words."""
 
 
 class _Result(NamedTuple):
@@ -103,6 +105,7 @@ class WindowPredictor:
         encoder_hints = hints if request.hints_to == "encoder" else np.zeros_like(hints)
         has_letters = document.token_letters[windows.keep_start] < document.token_letters[windows.keep_stop]
         lengths = (windows.stop - windows.start) * has_letters
+        abbreviations = is_abbreviation(document) & (hints == NONE)
         sizes = self._backend.sizes
         has_decoder = isinstance(self._config, D3Config)
         # A decoder and the Flat model read across words; D2 needs the margins' words, but not their letters.
@@ -135,6 +138,8 @@ class WindowPredictor:
                 spelling = document.token_spelling[tokens]
                 listed = Entries(entries.first[spelling], entries.counts[spelling])
                 self._lexicon.favour(logits, encoder_hints[letters], token_sizes * is_kept, listed)
+            if len(bare := abbreviations[letters].nonzero()[0]):
+                logits[bare, NONE] = logits[bare].max(1) + _BARE_LEAD
             yield _Result(letters, window.repeat(token_sizes)[kept], logits, weights)
 
 
@@ -201,9 +206,11 @@ def _choose(
         labels[hinted] = (ranking[hinted] + _PENALTY[hints[hinted]]).argmax(1)
     lacking = lacks_mark(document, labels, style)
     if lacking.any():
+        is_word = ~is_abbreviation(document) | (hints != NONE)
         vowelless = np.isin(np.arange(CLASS_COUNT), (NONE, SHADDA)) * IMPOSSIBLE / 2
 
         def mark(letters: np.ndarray) -> None:
+            letters = letters & is_word
             labels[letters] = (ranking[letters] + _PENALTY[hints[letters]] + vowelless).argmax(1)
 
         # Consonants first, since their vowels can turn a bare waw or yeh into a long vowel.

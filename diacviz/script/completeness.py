@@ -29,6 +29,13 @@ def _bare_after() -> np.ndarray:
 _BARE_AFTER = _bare_after()
 _USUAL_GAPS = 0.1
 _PRONOUNS = frozenset(prefix + pronoun for prefix in ("", "و", "ف") for pronoun in ("هو", "هي"))
+_CAN_ABBREVIATE = np.array([char not in "وبلكف" for char in letter.LETTERS])
+"""The others are particles, which stand apart before a number, a quote or a Latin word."""
+
+
+def is_abbreviation(document: Document) -> np.ndarray:
+    """``[letters]`` that stand alone, as for page or doctor. Standard Arabic leaves them bare."""
+    return (document.from_start + document.from_end == 0) & _CAN_ABBREVIATE[document.letters]
 
 
 def lacks_mark(
