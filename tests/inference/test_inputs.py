@@ -38,6 +38,14 @@ def test_a_long_word_is_marked_to_its_end(mark):
     assert nfc("طِيسِيَّة") in nfc(marked)
 
 
+def test_a_lone_letter_stays_bare_unless_it_is_a_particle(mark):
+    words = mark("قال د. أحمد في ص 12 عام 1440 هـ و بـ 5").split()
+    assert [words[1], words[4], words[8]] == ["د.", "ص", "هـ"]
+    assert words[9] == "وَ"
+    assert words[10] != "بـ"
+    assert mark("قِ نفسك").startswith("قِ ")
+
+
 def test_a_typed_vowel_stays_and_steers(mark):
     assert nfc(mark("كَتب الطالب الدرس")) == nfc("كَتَبَ الطَّالِبُ الدَّرْسَ")
     assert nfc(mark("كُتب الدرس")) in (nfc("كُتِبَ الدَّرْسُ"), nfc("كُتُبُ الدَّرْسِ"))

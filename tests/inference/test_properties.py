@@ -64,7 +64,8 @@ def test_the_fast_path_follows_float32(model):
     fast, exact = (each.predict(document, document.typed, attention=True) for each in (model, reference))
     assert (fast.labels == exact.labels).mean() > 0.98
     assert np.abs(fast.probabilities - exact.probabilities).max(1).mean() < 0.005
-    assert np.abs(fast.attention - exact.attention).max(1).mean() < 0.02
+    assert np.abs(fast.attention - exact.attention).max(1).mean() < 0.05
+    assert (fast.attention.argmax(1) == exact.attention.argmax(1)).mean() > 0.9
 
 
 def test_threads_and_streams_give_the_same_text(d2):

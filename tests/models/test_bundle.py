@@ -1,6 +1,7 @@
 """Follows docs/checkpoints.md with the exported files alone."""
 
 import json
+import zlib
 
 import numpy as np
 import onnxruntime
@@ -17,11 +18,25 @@ def fasttext_hash(text):
     return value
 
 
+def with_lexicon(chances, readings):
+    """The marginals of one word's ``[letters, classes]``, given its rows of the lexicon."""
+    classes, total = np.arange(15), chances.copy()
+    for reading in readings:
+        labels = [reading >> 3 + 5 * place & 31 for place in range(len(chances))]
+        fits = [
+            {16: classes > 8, 17: classes < 8, 18: classes >= 0}.get(label, classes == label)
+            for label in labels
+        ]
+        fitting = (chances * fits).sum(1, keepdims=True)
+        total += 4 ** (reading & 7) * fitting.prod() * chances * fits / fitting
+    return total / total.sum(1, keepdims=True)
+
+
 def test_the_exported_files_give_the_librarys_result(d2, tmp_path):
     write_bundle(read_checkpoint(CHECKPOINTS / "d2.safetensors"), tmp_path)
     model = json.loads((tmp_path / "model.json").read_bytes())
     config, vocabulary = model["config"], (tmp_path / "vocabulary.txt").read_text("utf-8").splitlines()
-    scales, table = (
+    word_keys, readings, scales, table = (
         np.fromfile(tmp_path / name, layout["type"]).reshape(layout["shape"])
         for name, layout in sorted(model["tables"].items())
     )
@@ -64,6 +79,9 @@ def test_the_exported_files_give_the_librarys_result(d2, tmp_path):
 
     analysis = d2.analyze(" ".join(words))
     weights = np.exp(logits[0] / config["temperature"])
-    expected = analysis.columns.probabilities[:, :15]
-    np.testing.assert_allclose(weights / weights.sum(1, keepdims=True), expected, atol=0.02)
+    chances = weights / weights.sum(1, keepdims=True)
+    listed = [readings[word_keys == zlib.crc32(word.encode())].tolist() for word in words]
+    assert any(listed)
+    marginals = [with_lexicon(chances[own_word[0] == index], rows) for index, rows in enumerate(listed)]
+    np.testing.assert_allclose(np.concatenate(marginals), analysis.columns.probabilities[:, :15], atol=0.02)
     np.testing.assert_allclose(attention[0], analysis.attention, atol=0.02)
