@@ -35,7 +35,7 @@ class OnnxBackend:
         self._table = checkpoint.tensors["weights/table.weight"]
         self._scales = checkpoint.tensors.get("scales/table.weight", np.ones(len(self._table), np.float32))
         # The encoder is fastest on what fits the cache, but a decoder pays for a call at every step.
-        self.sizes = BatchSizes(3072, 192, 24) if "decoder" in self._graphs else BatchSizes(768, 24, 24)
+        self.sizes = BatchSizes(3072, 192, 48) if "decoder" in self._graphs else BatchSizes(768, 24, 48)
 
     def prepare(self, bags: Bags) -> np.ndarray:
         """The mean of each bag's rows, in groups that are small enough to stay in the processor's cache."""
