@@ -4,7 +4,6 @@ Both are exported again from their stored weights, so that their encoders' graph
 """
 
 import sys
-from pathlib import Path
 
 from diacviz.inference.loading import find_checkpoint
 from diacviz.models.checkpoint import read_checkpoint
