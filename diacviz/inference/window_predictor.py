@@ -105,7 +105,7 @@ class WindowPredictor:
         encoder_hints = hints if request.hints_to == "encoder" else np.zeros_like(hints)
         has_letters = document.token_letters[windows.keep_start] < document.token_letters[windows.keep_stop]
         lengths = (windows.stop - windows.start) * has_letters
-        abbreviations = is_abbreviation(document) & (hints == NONE)
+        abbreviations = is_abbreviation(document, hints)
         sizes = self._backend.sizes
         has_decoder = isinstance(self._config, D3Config)
         # A decoder and the Flat model read across words; D2 needs the margins' words, but not their letters.
@@ -206,7 +206,7 @@ def _choose(
         labels[hinted] = (ranking[hinted] + _PENALTY[hints[hinted]]).argmax(1)
     lacking = lacks_mark(document, labels, style)
     if lacking.any():
-        is_word = ~is_abbreviation(document) | (hints != NONE)
+        is_word = ~is_abbreviation(document, hints)
         vowelless = np.isin(np.arange(CLASS_COUNT), (NONE, SHADDA)) * IMPOSSIBLE / 2
 
         def mark(letters: np.ndarray) -> None:

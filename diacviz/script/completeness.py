@@ -33,9 +33,10 @@ _CAN_ABBREVIATE = np.array([char not in "وبلكف" for char in letter.LETTERS]
 """The others are particles, which stand apart before a number, a quote or a Latin word."""
 
 
-def is_abbreviation(document: Document) -> np.ndarray:
-    """``[letters]`` that stand alone, as for page or doctor. Standard Arabic leaves them bare."""
-    return (document.from_start + document.from_end == 0) & _CAN_ABBREVIATE[document.letters]
+def is_abbreviation(document: Document, hints: np.ndarray) -> np.ndarray:
+    """``[letters]`` that stand alone, unhinted, as for page or doctor. Standard Arabic leaves them bare."""
+    is_alone = document.from_start + document.from_end == 0
+    return is_alone & _CAN_ABBREVIATE[document.letters] & (hints == NONE)
 
 
 def lacks_mark(

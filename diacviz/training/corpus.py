@@ -76,10 +76,13 @@ class Corpus:
         known = self.form_totals(self.labels[Link.PLAIN] != UNKNOWN)
         return self.line_totals(known) / self.line_totals(self.form_size).clip(min=1)
 
+    def places_in(self, lines: np.ndarray) -> np.ndarray:
+        """Where these lines' tokens stand in ``tokens``."""
+        return spans(self.line_bounds[lines], self.line_size[lines])
+
     def form_counts(self, lines: np.ndarray) -> np.ndarray:
         """``[forms]``, how often these lines have each."""
-        tokens = self.tokens[spans(self.line_bounds[lines], self.line_size[lines])]
-        return np.bincount(tokens, minlength=len(self.form_size))
+        return np.bincount(self.tokens[self.places_in(lines)], minlength=len(self.form_size))
 
     def spelling_counts(self) -> np.ndarray:
         form_counts = np.bincount(self.tokens, minlength=len(self.form_size))

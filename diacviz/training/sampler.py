@@ -5,7 +5,7 @@ import numpy as np
 from diacviz.errors import DiacvizError
 from diacviz.script.conventions import Link
 from diacviz.script.marks import FATHATAN, KASRATAN, SHADDA, STYLES, UNKNOWN
-from diacviz.script.ragged import bounds, spans
+from diacviz.script.ragged import bounds
 from diacviz.training.contrasts import NO_LETTER, telling_letters
 from diacviz.training.corpus import Corpus
 from diacviz.training.recipe import Noise, Source, Windows
@@ -125,8 +125,8 @@ class Sampler:
     def _contrasts(self, lines: np.ndarray, passes: float, rng: np.random.Generator) -> np.ndarray:
         """The openings of clauses whose first word has other readings, with the letter that tells."""
         corpus = self.corpus
-        tokens = spans(corpus.line_bounds[lines], corpus.line_size[lines])
-        start = np.union1d(corpus.line_bounds[lines], tokens[self.is_pause[tokens - 1]])
+        places = corpus.places_in(lines)
+        start = np.union1d(corpus.line_bounds[lines], places[self.is_pause[places - 1]])
         letters = telling_letters(corpus, corpus.tokens[start], rng)
         start, letters = start[letters != NO_LETTER], letters[letters != NO_LETTER]
         # Or a few particles would take most of the draws.
